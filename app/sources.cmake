@@ -10,12 +10,10 @@ set(options_sources
     cli/sweep.cpp
     options/command_line.cpp
     options/settings_options.cpp
-    options/values.cpp
     options/window_options.cpp)
 
 set(ui_sources
     export/export.cpp
-    export/gather.cpp
     export/markdown_files.cpp
     export/page_blocks.cpp
     export/page_table.cpp

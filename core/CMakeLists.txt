@@ -5,6 +5,8 @@ find_package(Threads REQUIRED GLOBAL)
 find_package(Protobuf REQUIRED GLOBAL)
 find_package(ONNX CONFIG REQUIRED GLOBAL)
 find_package(FlatBuffers CONFIG REQUIRED GLOBAL)
+find_package(ICU REQUIRED COMPONENTS uc i18n GLOBAL)
+find_package(OpenSSL REQUIRED COMPONENTS Crypto GLOBAL)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(LZ4 REQUIRED IMPORTED_TARGET GLOBAL liblz4)
 find_program(FLATC flatc REQUIRED)
@@ -32,4 +34,4 @@ target_include_directories(fitscope_core SYSTEM PUBLIC ${generated})
 target_link_libraries(fitscope_core
     PUBLIC fmt::fmt tl::expected Threads::Threads
     PRIVATE nlohmann_json::nlohmann_json onnx_proto protobuf::libprotobuf
-            flatbuffers::flatbuffers PkgConfig::LZ4)
+            flatbuffers::flatbuffers PkgConfig::LZ4 ICU::uc ICU::i18n OpenSSL::Crypto)

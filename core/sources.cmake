@@ -20,9 +20,10 @@ set(core_sources
     analysis/explain_model.cpp
     analysis/judge.cpp
     analysis/model_facts.cpp
-    analysis/settings.cpp
+    analysis/requests.cpp
     analysis/sweep.cpp
     analysis/tile_geometry.cpp
+    base/digest.cpp
     base/encoding.cpp
     base/escape.cpp
     base/files.cpp
@@ -31,17 +32,23 @@ set(core_sources
     base/sizes.cpp
     base/text.cpp
     base/version.cpp
+    boards/board_json.cpp
+    boards/boards.cpp
+    check/figure_check.cpp
     check/placement_check.cpp
+    check/reach_check.cpp
     check/replay.cpp
     check/taps.cpp
     check/traffic.cpp
     graph/data_type.cpp
+    graph/family.cpp
     graph/lifetimes.cpp
     graph/model.cpp
     graph/network.cpp
     graph/shape.cpp
     graph/skips.cpp
     import/allowance.cpp
+    import/constants.cpp
     import/elements.cpp
     import/import.cpp
     import/ordering.cpp
@@ -50,6 +57,7 @@ set(core_sources
     import/onnx/sequences.cpp
     import/onnx/stored_model.cpp
     import/onnx/stored_tensor.cpp
+    import/onnx/typed_fields.cpp
     import/onnx/wire.cpp
     import/tflite/codes.cpp
     import/tflite/options.cpp
@@ -89,6 +97,7 @@ set(core_sources
     passes/infer/infer.cpp
     passes/infer/inputs.cpp
     passes/infer/stored_shapes.cpp
+    passes/rewrite/integer_ends.cpp
     passes/whatif/channel_rules.cpp
     passes/whatif/channels.cpp
     passes/whatif/editing.cpp
@@ -97,6 +106,7 @@ set(core_sources
     passes/whatif/structure.cpp
     passes/whatif/variant.cpp
     plan/plan.cpp
+    plan/stream.cpp
     plan/verdict.cpp
     planner/arena_plan.cpp
     planner/candidates.cpp
@@ -117,12 +127,13 @@ set(core_sources
     planner/packing/packing.cpp
     planner/packing/pieces.cpp
     planner/packing/skyline.cpp
+    project/migration.cpp
     project/project.cpp
-    project/settings_json.cpp
-    project/settings_limits.cpp
+    project/variant_json.cpp
     report/answers.cpp
     report/blocks.cpp
     report/decision_part.cpp
+    report/dossier.cpp
     report/figure_tables.cpp
     report/glossary.cpp
     report/headline.cpp
@@ -140,17 +151,19 @@ set(core_sources
     report/topics.cpp
     runtimes/flash.cpp
     runtimes/pool_use.cpp
+    runtimes/registry.cpp
     runtimes/runtime.cpp
     runtimes/single_block.cpp
     runtimes/unsupported.cpp
     runtimes/neural_art/findings.cpp
     runtimes/neural_art/mapping.cpp
+    runtimes/neural_art/mpool.cpp
     runtimes/neural_art/needs.cpp
     runtimes/neural_art/neural_art.cpp
     runtimes/own/arena.cpp
     runtimes/own/own_plans.cpp
-    runtimes/own/stream.cpp
     runtimes/own/tiled.cpp
+    runtimes/tflm/calls.cpp
     runtimes/tflm/demand.cpp
     runtimes/tflm/greedy.cpp
     runtimes/tflm/kernels.cpp
@@ -163,7 +176,9 @@ set(core_sources
     runtimes/tigris/tigris.cpp
     runtimes/tigris/tiles.cpp
     runtimes/tigris/walk.cpp
-    target/board_json.cpp
-    target/boards.cpp
-    target/mpool.cpp
+    settings/changes.cpp
+    settings/request.cpp
+    settings/rows.cpp
+    settings/table.cpp
+    settings/values.cpp
     target/target.cpp)

@@ -13,7 +13,8 @@ set(support_sources
     support/report_inputs.cpp
     support/specimens.cpp
     support/tflite_builder.cpp
-    support/tflite_specimens.cpp)
+    support/tflite_specimens.cpp
+    support/toy_runtime.cpp)
 
 set(core_test_sources
     core/layers_test.cpp
@@ -26,8 +27,11 @@ set(core_test_sources
     core/base/sizes_test.cpp
     core/base/text_test.cpp
     core/check/checker_test.cpp
+    core/check/presented_plan_test.cpp
     core/graph/lifetimes_test.cpp
     core/import/bad_files_test.cpp
+    core/import/constants_test.cpp
+    core/import/converter_files_test.cpp
     core/import/onnx_reader_test.cpp
     core/import/tflite_reader_test.cpp
     core/infer/infer_test.cpp
@@ -37,6 +41,7 @@ set(core_test_sources
     core/ops/meaning_test.cpp
     core/ops/shape_rules_test.cpp
     core/passes/fuse_test.cpp
+    core/passes/links_test.cpp
     core/passes/what_if_test.cpp
     core/planner/arena_plan_test.cpp
     core/planner/brute_force_test.cpp
@@ -53,12 +58,14 @@ set(core_test_sources
     core/runtimes/tflm/tflm_test.cpp
     core/runtimes/tigris/guide_test.cpp
     core/runtimes/tigris/tigris_test.cpp
-    core/target/boards_test.cpp)
+    core/boards/boards_test.cpp
+    core/settings/table_test.cpp)
 
 set(cli_test_sources
     cli/analyze_test.cpp
     cli/commands_test.cpp
     cli/docs_test.cpp
+    cli/extra_runtime_test.cpp
     cli/options_test.cpp
     cli/robustness_test.cpp)
 
@@ -68,6 +75,7 @@ set(window_test_sources
     window/hard_driving_test.cpp
     window/journeys_test.cpp
     window/program_test.cpp
+    window/variants_test.cpp
     window/views_test.cpp
     window/export/export_test.cpp)
 

@@ -18,8 +18,7 @@ AnalyzeExtras extrasFor(const CommandLine& line, const Analyzer& analyzer,
                         const Analysis& analysis) {
     AnalyzeExtras extras;
     if (line.flag("--trace")) {
-        extras.trace = hasWorkingPlan(analysis) ? analyzer.trace(analysis.settings)
-                                                : badInput("no plan is known to fit");
+        extras.trace = analyzer.trace(analysis);
     }
     if (line.flag("--all-runtimes")) {
         extras.runtimes = underEachRuntime(analyzer, analysis.settings);
@@ -35,16 +34,17 @@ Neighbours neighboursOf(const Analyzer& analyzer, const Analysis& analysis) {
         neighbours.nearby = nearbyBudgets(analyzer, analysis);
         neighbours.smallestFast = smallestFastBudget(analyzer, analysis);
     }
-    if (analysis.settings.target.runtime == RuntimeKind::Tigris) {
+    if (analysis.runtime().rivalsDefault) {
         Settings ours = analysis.settings;
-        ours.target.runtime = RuntimeKind::Tiled;
+        ours.target.runtime = kDefaultRuntime;
         neighbours.tiled = analyzer.analyze(ours).value_or(nullptr);
     }
     return neighbours;
 }
 
 // Returns what to say if the plan does not fit, which is a verdict and not an error.
-Result<std::string> savePlan(const CommandLine& line, const Analysis& analysis) {
+Result<std::string> savePlan(const CommandLine& line, const Analyzer& analyzer,
+                             const Analysis& analysis) {
     const std::string path = line.last("--plan");
     if (path.empty()) {
         return "";
@@ -52,11 +52,11 @@ Result<std::string> savePlan(const CommandLine& line, const Analysis& analysis) 
     if (isSameFile(path, line.files.front())) {
         return inFile({"the plan would overwrite the file that it is made from"}, path);
     }
-    const Status written = writePlanFile(analysis, path);
+    const Status written = writePlanFile(analyzer, analysis, path);
     if (written) {
         return "";
     }
-    if (analysis.verdict && !hasWorkingPlan(analysis) && checkPlanFile(analysis, path)) {
+    if (analysis.verdict && !analysis.hasWorkingPlan() && checkPlanFile(analysis, path)) {
         return written.error().message();
     }
     return errorOf(written);
@@ -69,7 +69,7 @@ Result<Reply> describeAnalysis(const CommandLine& line, const Analyzer& analyzer
         line.flag("--json")
             ? analysisJson(analysis, extras)
             : toText(analyzeAnswer(analysis, neighboursOf(analyzer, analysis), extras));
-    return savePlan(line, analysis).map([&](const std::string& remark) {
+    return savePlan(line, analyzer, analysis).map([&](const std::string& remark) {
         return Reply{text, exitCodeOf(analysis), remark};
     });
 }

@@ -1,4 +1,4 @@
-#include "core/target/boards.hpp"
+#include "core/boards/boards.hpp"
 
 #include "app/cli/command.hpp"
 #include "core/advice/alternatives.hpp"

@@ -25,12 +25,12 @@ Result<OpenModel> openModel(const CommandLine& line, const std::vector<std::stri
     if (!question) {
         return errorOf(question);
     }
-    const Request& request = question->request;
-    if (request.models.empty()) {
-        return OpenModel{nullptr, request.settings};
+    const Variant& subject = question->request.subject();
+    if (subject.model.empty()) {
+        return OpenModel{nullptr, subject.settings};
     }
-    return Analyzer::open(request.models.front()).map([&](const AnalyzerPtr& analyzer) {
-        return OpenModel{analyzer, request.settings};
+    return Analyzer::open(subject.model).map([&](const AnalyzerPtr& analyzer) {
+        return OpenModel{analyzer, subject.settings};
     });
 }
 

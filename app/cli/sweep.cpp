@@ -11,7 +11,7 @@ Reply describeSweep(const CommandLine& line, const Analysis& analysis,
         Table table = sweepTable(points);
         table.columns.push_back({"Runtime"});
         for (std::vector<Cell>& row : table.rows) {
-            row.push_back({std::string(nameOf(analysis.settings.target.runtime))});
+            row.push_back({analysis.settings.target.runtime});
         }
         return {toCsv(table)};
     }

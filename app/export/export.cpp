@@ -10,7 +10,7 @@
 #include "core/base/escape.hpp"
 #include "core/report/html_writer.hpp"
 
-namespace fitscope {
+namespace fitscope::ui {
 namespace {
 
 constexpr double kInchesPerMetre = 39.3701;
@@ -61,7 +61,7 @@ QImage pictureOf(const Page& page, double scale) {
 }  // namespace
 
 Status exportReport(const Dossier& dossier, const std::string& path, Paper paper) {
-    for (const std::string& model : dossier.request.models) {
+    for (const std::string& model : dossier.request.models()) {
         if (isSameFile(model, path)) {
             return inFile({"the report would overwrite its model"}, path);
         }
@@ -91,4 +91,4 @@ QList<QImage> previewReport(const Dossier& dossier, Paper paper, int widthInPixe
     return pictures;
 }
 
-}  // namespace fitscope
+}  // namespace fitscope::ui

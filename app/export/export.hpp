@@ -5,15 +5,7 @@
 
 #include "core/report/dossier.hpp"
 
-namespace fitscope {
-
-// Refuses a file that has changed since `model` was read from it. Any thread.
-[[nodiscard]] Result<std::string> sha256Of(const Model& model, const std::stop_token& stop = {});
-
-// Does all the long work of a report. Any thread. One analyzer for each of the request's models.
-[[nodiscard]] Result<Dossier> gatherDossier(const std::vector<AnalyzerPtr>& analyzers,
-                                            const Request& request, const std::string& notes,
-                                            const std::string& log, const Progress& progress = {});
+namespace fitscope::ui {
 
 enum class Paper : std::uint8_t { A4, Letter };
 
@@ -24,4 +16,4 @@ enum class Paper : std::uint8_t { A4, Letter };
 [[nodiscard]] QList<QImage> previewReport(const Dossier& dossier, Paper paper, int widthInPixels,
                                           int mostPages);
 
-}  // namespace fitscope
+}  // namespace fitscope::ui

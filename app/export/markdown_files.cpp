@@ -9,7 +9,7 @@
 #include "app/export/svg_figures.hpp"
 #include "core/report/markdown_writer.hpp"
 
-namespace fitscope {
+namespace fitscope::ui {
 namespace {
 
 // File names and their content.
@@ -79,4 +79,4 @@ Status writeMarkdownFiles(const Dossier& dossier, const Report& report, const st
     return written;
 }
 
-}  // namespace fitscope
+}  // namespace fitscope::ui

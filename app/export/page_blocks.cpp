@@ -8,7 +8,7 @@
 #include "core/base/encoding.hpp"
 #include "core/base/text.hpp"
 
-namespace fitscope {
+namespace fitscope::ui {
 namespace {
 
 constexpr double kTightGap = 4;
@@ -148,7 +148,7 @@ public:
         return boxOf({{remedy.title, {.bold = true}},
                       {remedy.verdict.text, kSmallFont, remedy.verdict.tone},
                       {remedy.text, kSmallFont},
-                      {remedy.figures, kCaptionFont},
+                      {remedy.figuresInOneLine(), kCaptionFont},
                       {remedy.options, kCodeFont}},
                      {.tone = remedy.verdict.tone, .bar = 3}, width());
     }
@@ -166,4 +166,4 @@ Strips stripsOf(const Block& block, const Dossier& dossier, QSizeF body) {
     return std::visit(BlockSetter(dossier, body), block);
 }
 
-}  // namespace fitscope
+}  // namespace fitscope::ui

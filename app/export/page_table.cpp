@@ -5,7 +5,7 @@
 #include "app/export/page_text.hpp"
 #include "core/base/encoding.hpp"
 
-namespace fitscope {
+namespace fitscope::ui {
 namespace {
 
 constexpr double kCellPaddingX = 8;
@@ -110,4 +110,4 @@ Strips tableStrips(const TableBlock& block, double width) {
     return strips;
 }
 
-}  // namespace fitscope
+}  // namespace fitscope::ui

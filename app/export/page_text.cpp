@@ -9,7 +9,7 @@
 #include "core/base/escape.hpp"
 #include "core/base/text.hpp"
 
-namespace fitscope {
+namespace fitscope::ui {
 namespace {
 
 constexpr double kLineSpacing = 1.4;
@@ -94,4 +94,4 @@ Drawing filled(QRectF area, const char* colour) {
     return [area, colour](QPainter& painter) { painter.fillRect(area, QColor(colour)); };
 }
 
-}  // namespace fitscope
+}  // namespace fitscope::ui

@@ -4,7 +4,7 @@
 #include "core/report/report_colours.hpp"
 
 // Text on a page, in one font family so that pages break alike on every machine.
-namespace fitscope {
+namespace fitscope::ui {
 
 struct PageFont {
     int pixels = 13;
@@ -30,4 +30,4 @@ struct PageText {
 [[nodiscard]] double widthOf(const PageText& text);
 [[nodiscard]] Drawing filled(QRectF area, const char* colour);
 
-}  // namespace fitscope
+}  // namespace fitscope::ui

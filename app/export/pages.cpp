@@ -2,7 +2,7 @@
 
 #include <QPainter>
 
-namespace fitscope {
+namespace fitscope::ui {
 namespace {
 
 constexpr QMarginsF kPageMargins(56, 52, 56, 68);
@@ -91,4 +91,4 @@ std::vector<Page> paginate(const Strips& strips, QSizeF pageSize) {
     return pages;
 }
 
-}  // namespace fitscope
+}  // namespace fitscope::ui

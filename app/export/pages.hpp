@@ -7,7 +7,7 @@
 class QPainter;
 
 // Pages that are laid out first and painted later, so that a footer knows how many there are.
-namespace fitscope {
+namespace fitscope::ui {
 
 inline constexpr int kPixelsPerInch = 96;
 
@@ -45,4 +45,4 @@ struct Page {
 // Fills new pages of one size.
 [[nodiscard]] std::vector<Page> paginate(const Strips& strips, QSizeF pageSize);
 
-}  // namespace fitscope
+}  // namespace fitscope::ui

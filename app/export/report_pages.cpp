@@ -4,7 +4,7 @@
 #include "app/export/page_text.hpp"
 #include "core/base/encoding.hpp"
 
-namespace fitscope {
+namespace fitscope::ui {
 namespace {
 
 constexpr PageFont kTitleFont{.pixels = 24, .bold = true};
@@ -83,4 +83,4 @@ std::vector<Page> layOutReport(const Report& report, const Dossier& dossier, QSi
     return pages;
 }
 
-}  // namespace fitscope
+}  // namespace fitscope::ui

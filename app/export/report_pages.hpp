@@ -3,10 +3,10 @@
 #include "app/export/pages.hpp"
 #include "core/report/report.hpp"
 
-namespace fitscope {
+namespace fitscope::ui {
 
 // The whole report, with its footers. The pages refer to the dossier. UI thread.
 [[nodiscard]] std::vector<Page> layOutReport(const Report& report, const Dossier& dossier,
                                              QSizeF portraitSize);
 
-}  // namespace fitscope
+}  // namespace fitscope::ui

@@ -8,7 +8,7 @@
 #include "app/export/pages.hpp"
 #include "app/figures/report_figures.hpp"
 
-namespace fitscope {
+namespace fitscope::ui {
 namespace {
 
 constexpr double kWebFigureWidth = 960;
@@ -40,4 +40,4 @@ std::string figureSvg(const Dossier& dossier, const FigureSpec& spec) {
     return tidied(buffer.data());
 }
 
-}  // namespace fitscope
+}  // namespace fitscope::ui

@@ -2,9 +2,9 @@
 
 #include "core/report/dossier.hpp"
 
-namespace fitscope {
+namespace fitscope::ui {
 
 // An <svg> element, which is also a whole SVG file. UI thread.
 [[nodiscard]] std::string figureSvg(const Dossier& dossier, const FigureSpec& spec);
 
-}  // namespace fitscope
+}  // namespace fitscope::ui

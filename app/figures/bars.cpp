@@ -1,6 +1,6 @@
 #include "app/figures/bars.hpp"
 
-namespace fitscope {
+namespace fitscope::ui {
 namespace {
 
 // Bars under a pixel wide merge, and keep the tallest.
@@ -47,11 +47,11 @@ std::vector<Bar> liveBars(const Scene& scene, const QRectF& plot) {
     const OperatorAxis axis(scene, plot);
     const ModelFacts& facts = *scene.analysis().facts;
     std::vector<Bar> bars;
-    for (int op = axis.visible().first; op <= axis.visible().last; ++op) {
+    for (const OpId op : axis.visible()) {
         addBar(bars, axis.bandOf({op, op}),
                {facts.skipBytes[op], facts.liveBytes[op], facts.liveBytes[op]});
     }
     return bars;
 }
 
-}  // namespace fitscope
+}  // namespace fitscope::ui

@@ -5,7 +5,7 @@
 #include "app/figures/scene.hpp"
 
 // The bars that are in view, in pixels across and bytes up.
-namespace fitscope {
+namespace fitscope::ui {
 
 // What the stage bars measure.
 enum class Measure : std::uint8_t { Fast, Slow, Traffic };
@@ -25,4 +25,4 @@ struct Bar {
 // One an operator: its skips, under all else that is alive.
 [[nodiscard]] std::vector<Bar> liveBars(const Scene& scene, const QRectF& plot);
 
-}  // namespace fitscope
+}  // namespace fitscope::ui

@@ -6,7 +6,7 @@
 
 #include "core/base/limits.hpp"
 
-namespace fitscope {
+namespace fitscope::ui {
 namespace {
 
 double octaveOf(Bytes budget) {
@@ -51,9 +51,9 @@ std::vector<BudgetMark> budgetMarks(const Analysis& analysis,
         }
         const auto same = std::ranges::find(marks, *budget, &BudgetMark::budget);
         if (same == marks.end()) {
-            marks.push_back({*budget, label});
+            marks.push_back({*budget, {label}});
         } else {
-            same->label += ", " + label;
+            same->terms << label;
         }
     };
     const Thresholds& thresholds = analysis.thresholds;
@@ -83,4 +83,4 @@ Bytes snappedBudget(const BudgetScale& scale, const std::vector<BudgetMark>& mar
     return budget;
 }
 
-}  // namespace fitscope
+}  // namespace fitscope::ui

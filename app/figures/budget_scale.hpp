@@ -1,10 +1,11 @@
 #pragma once
 
 #include <QString>
+#include <QStringList>
 
 #include "core/analysis/analysis.hpp"
 
-namespace fitscope {
+namespace fitscope::ui {
 
 inline constexpr int kStepsPerOctave = 16;
 
@@ -24,7 +25,9 @@ struct BudgetScale {
 
 struct BudgetMark {
     Bytes budget = 0;
-    QString label;
+    QStringList terms;  // Several where they fall together.
+
+    [[nodiscard]] QString label() const { return terms.join(", "); }
 };
 
 // Rising, with equal ones merged. `smallest` is the least budget that fits with the given pool.
@@ -34,4 +37,4 @@ struct BudgetMark {
 [[nodiscard]] Bytes snappedBudget(const BudgetScale& scale, const std::vector<BudgetMark>& marks,
                                   double x);
 
-}  // namespace fitscope
+}  // namespace fitscope::ui

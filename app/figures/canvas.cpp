@@ -4,7 +4,7 @@
 #include <cmath>
 #include <ranges>
 
-namespace fitscope {
+namespace fitscope::ui {
 
 Canvas::Canvas(QPainter& painter, Theme theme)
     : painter_(painter), theme_(std::move(theme)), metrics_(theme_.font) {
@@ -161,4 +161,4 @@ QRectF besideGutter(const QRectF& area) {
     return area.adjusted(kGutter, 0, -kRightMargin, 0);
 }
 
-}  // namespace fitscope
+}  // namespace fitscope::ui

@@ -7,7 +7,7 @@
 #include "app/figures/theme.hpp"
 #include "app/state/snapshot.hpp"
 
-namespace fitscope {
+namespace fitscope::ui {
 
 inline constexpr double kGutter = 72;  // Left of every plot, so that their x axes line up.
 inline constexpr double kRightMargin = 10;
@@ -79,4 +79,4 @@ private:
 // The area less the gutter and the right margin.
 [[nodiscard]] QRectF besideGutter(const QRectF& area);
 
-}  // namespace fitscope
+}  // namespace fitscope::ui

@@ -9,7 +9,7 @@
 #include "app/state/qt_text.hpp"
 #include "core/base/text.hpp"
 
-namespace fitscope {
+namespace fitscope::ui {
 namespace {
 
 class GraphPainter {
@@ -26,7 +26,7 @@ public:
             skips_.insert(skip.tensor);
         }
         const TensorId largest = analysis_.facts->largestTensor;
-        largest_ = largest == kNone ? 0 : analysis_.network().tensors[largest].bytes();
+        largest_ = largest == TensorId::None ? 0 : analysis_.network().tensors[largest].bytes();
     }
 
     void paint() {
@@ -36,7 +36,7 @@ public:
             paintBlocks();
             return;
         }
-        for (int op = axis_.visible().first; op <= axis_.visible().last; ++op) {
+        for (const OpId op : axis_.visible()) {
             paintNode(op);
         }
     }
@@ -47,17 +47,17 @@ private:
         return static_cast<int>(std::bit_ceil(static_cast<unsigned>(100 / axis_.columnWidth())));
     }
 
-    [[nodiscard]] bool isBroken(int op) const {
+    [[nodiscard]] bool isBroken(OpId op) const {
         return !analysis_.plan.stages[analysis_.plan.stageOf(op)].fits;
     }
 
     // A tensor lights its maker and its readers.
-    [[nodiscard]] bool lights(Item item, int op) const {
+    [[nodiscard]] bool lights(Item item, OpId op) const {
         if (item.kind != Item::Kind::Tensor) {
             return item == Item::ofOperator(op);
         }
-        return analysis_.facts->lifetimes.born(item.id) == op ||
-               std::ranges::binary_search(analysis_.facts->readers[item.id], op);
+        return analysis_.facts->lifetimes.born(item.tensor) == op ||
+               std::ranges::binary_search(analysis_.facts->readers[item.tensor], op);
     }
 
     void paintRowLabels() {
@@ -146,7 +146,7 @@ private:
             lines << plain(op.name);
         }
         if (most >= 4 && !op.fused.empty()) {
-            lines << "+ " + plain(join(op.fused, ", "));
+            lines << "+ " + plain(join(op.fusedNames(), ", "));
         }
         if (most >= 2 && !op.outputs.empty()) {
             const Tensor& output = analysis_.network().outputOf(op);
@@ -176,7 +176,7 @@ private:
         }
     }
 
-    [[nodiscard]] QPen borderOf(int op, const QColor& colour) const {
+    [[nodiscard]] QPen borderOf(OpId op, const QColor& colour) const {
         if (lights(scene_.selected, op)) {
             return {theme_.text, 2};
         }
@@ -188,14 +188,14 @@ private:
         return {colour, 1, sized ? Qt::SolidLine : Qt::DashLine};
     }
 
-    [[nodiscard]] QColor markColour(int op) const {
+    [[nodiscard]] QColor markColour(OpId op) const {
         if (std::ranges::binary_search(scene_.hits, op)) {
             return theme_.held;
         }
         return isBroken(op) ? theme_.broken : theme_.tint(theme_.working, 0.7);
     }
 
-    void paintNode(int op) {
+    void paintNode(OpId op) {
         const QRectF whole = geometry_.nodeRect(op);
         const QRectF node = whole & axis_.plot();
         if (node.isEmpty()) {
@@ -234,8 +234,8 @@ private:
         const std::vector<Bytes>& live = analysis_.facts->liveBytes;
         QRectF block;
         std::vector<std::pair<QRectF, QColor>> marks;
-        int largest = ops.first;
-        for (int op = ops.first; op <= ops.last; ++op) {
+        OpId largest = ops.first;
+        for (const OpId op : ops) {
             const QRectF node = geometry_.nodeRect(op);
             const std::pair mark = {QRectF(std::floor(node.left()), node.top(),
                                            std::ceil(axis_.columnWidth()), node.height()),
@@ -307,4 +307,4 @@ double graphHeight(const GraphLayout& layout, double lineHeight) {
     return height;
 }
 
-}  // namespace fitscope
+}  // namespace fitscope::ui

@@ -6,7 +6,7 @@
 
 #include "app/state/qt_text.hpp"
 
-namespace fitscope {
+namespace fitscope::ui {
 
 Detail detailAt(double columnWidth) {
     if (columnWidth >= 120) {
@@ -60,12 +60,12 @@ void GraphGeometry::foldUnseenRows() {
     for (Row& row : rows_) {
         row.open = false;
     }
-    for (int op = axis_->visible().first; op <= axis_->visible().last; ++op) {
+    for (const OpId op : axis_->visible()) {
         rows_[layout_->nodes[op].row].open = true;
     }
 }
 
-QRectF GraphGeometry::nodeRect(int op) const {
+QRectF GraphGeometry::nodeRect(OpId op) const {
     const LayoutNode& node = layout_->nodes[op];
     const Row& row = rows_[node.row];
     const double left = axis_->centreOf(op) - (nodeWidth_ / 2);
@@ -87,8 +87,8 @@ double GraphGeometry::laneLevel(const LayoutEdge& edge) const {
 QPolygonF GraphGeometry::route(const LayoutEdge& edge) const {
     const int count = countOf(layout_->nodes);
     const double half = axis_->columnWidth() / 2;
-    const QRectF maker = nodeRect(std::max(edge.from, 0));
-    const QRectF reader = nodeRect(std::min(edge.to, count - 1));
+    const QRectF maker = nodeRect(OpId(std::max(edge.from, 0)));
+    const QRectF reader = nodeRect(OpId(std::min(edge.to, count - 1)));
     const bool inLane = edge.lane != kNone;
     QPointF start(maker.right(), maker.center().y());
     QPointF end(reader.left(),
@@ -149,10 +149,10 @@ QString operatorCode(const Operator& op, Detail detail) {
         default:
             break;
     }
-    if (op.family == "Add" || op.family == "Mul") {
-        return op.family == "Add" ? "+" : "×";
+    if (op.family == Family::Add || op.family == Family::Mul) {
+        return op.family == Family::Add ? "+" : "×";
     }
-    return either("", plain(op.family.empty() ? op.type : op.family).left(2));
+    return either("", plain(op.family == Family::Other ? op.type : nameOf(op.family)).left(2));
 }
 
 QString codeLegend(const Network& network, OpRange ops, Detail detail) {
@@ -161,7 +161,7 @@ QString codeLegend(const Network& network, OpRange ops, Detail detail) {
     }
     std::map<QString, QStringList> types;
     QStringList codes;
-    for (int index = ops.first; index <= ops.last; ++index) {
+    for (const OpId index : ops) {
         const Operator& op = network.operators[index];
         const QString code = operatorCode(op, detail);
         const QString type =
@@ -178,4 +178,4 @@ QString codeLegend(const Network& network, OpRange ops, Detail detail) {
     return codes.join("  ·  ");
 }
 
-}  // namespace fitscope
+}  // namespace fitscope::ui

@@ -2,7 +2,7 @@
 
 #include "app/figures/scene.hpp"
 
-namespace fitscope {
+namespace fitscope::ui {
 
 // How much a node shows, by the width of its column.
 enum class Detail : std::uint8_t { Blocks, Marks, Letters, Codes, Full };
@@ -14,7 +14,7 @@ public:
     GraphGeometry(const GraphLayout& layout, const OperatorAxis& axis, double lineHeight);
 
     // Not cut to the plot.
-    [[nodiscard]] QRectF nodeRect(int op) const;
+    [[nodiscard]] QRectF nodeRect(OpId op) const;
     // The level of a row's first nodes, and whether it has any height for them.
     [[nodiscard]] double rowLevel(int row) const;
     [[nodiscard]] bool rowIsOpen(int row) const { return rows_[row].open; }
@@ -45,4 +45,4 @@ private:
 // "C Conv · P MaxPool": the codes that these operators get. Empty where nodes show none.
 [[nodiscard]] QString codeLegend(const Network& network, OpRange ops, Detail detail);
 
-}  // namespace fitscope
+}  // namespace fitscope::ui

@@ -7,7 +7,7 @@
 #include "app/figures/memory_figure.hpp"
 #include "app/state/qt_text.hpp"
 
-namespace fitscope {
+namespace fitscope::ui {
 namespace {
 
 QRectF boxOf(const Chart& chart, const QRectF& band, Bytes offset, Bytes bytes) {
@@ -67,16 +67,16 @@ void paintBuffers(Canvas& canvas, const Chart& chart, const Scene& scene, Memory
         const QRectF box = boxOf(chart, axis.bandOf(buffer->life), buffer->offset, buffer->bytes);
         paintBuffer(canvas, box, bufferColour(canvas.theme(), *buffer, skips), buffer->name,
                     buffer->bytes);
-        const Item item = buffer->tensor == kNone ? Item::ofStageAt(buffer->life.first)
-                                                  : Item::ofTensor(buffer->tensor);
+        const Item item = buffer->tensor == TensorId::None ? Item::ofStageAt(buffer->life.first)
+                                                           : Item::ofTensor(buffer->tensor);
         if (box.width() >= 3) {
             canvas.addSpot({box, item,
                             bufferNote(buffer->name, buffer->bytes, buffer->offset, buffer->life,
                                        "operators")});
         }
-        if (buffer->tensor != kNone && item == scene.selected) {
+        if (buffer->tensor != TensorId::None && item == scene.selected) {
             outlines.emplace_back(box, QPen(canvas.theme().text, 2));
-        } else if (buffer->tensor != kNone && item == scene.hovered) {
+        } else if (buffer->tensor != TensorId::None && item == scene.hovered) {
             outlines.emplace_back(box, QPen(canvas.theme().muted, 2));
         }
     }
@@ -140,7 +140,7 @@ void paintBuildLifetimes(Canvas& canvas, const QRectF& area,
     const double step = plot.width() / epochs;
     for (const BuildBuffer& buffer : buffers) {
         if (buffer.pool == pool) {
-            const double first = std::max(buffer.life.first, 0);
+            const double first = std::max(buffer.life.first, OpId());
             const QRectF band(plot.left() + (first * step), 0,
                               (buffer.life.last - first + 1) * step, 1);
             const QRectF box = boxOf(chart, band, buffer.offset, buffer.bytes);
@@ -154,4 +154,4 @@ void paintBuildLifetimes(Canvas& canvas, const QRectF& area,
     paintChart(canvas, chart);
 }
 
-}  // namespace fitscope
+}  // namespace fitscope::ui

@@ -3,7 +3,7 @@
 #include "app/figures/scene.hpp"
 #include "core/advice/diagnosis/diagnosis.hpp"
 
-namespace fitscope {
+namespace fitscope::ui {
 
 // Each buffer of one pool as a box: its life, by its offset and size.
 void paintLifetimes(Canvas& canvas, const QRectF& area, const Scene& scene, Memory pool);
@@ -11,4 +11,4 @@ void paintLifetimes(Canvas& canvas, const QRectF& area, const Scene& scene, Memo
 void paintBuildLifetimes(Canvas& canvas, const QRectF& area,
                          const std::vector<BuildBuffer>& buffers, const std::string& pool);
 
-}  // namespace fitscope
+}  // namespace fitscope::ui

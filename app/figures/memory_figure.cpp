@@ -6,7 +6,7 @@
 #include "app/figures/charts/chart.hpp"
 #include "app/state/qt_text.hpp"
 
-namespace fitscope {
+namespace fitscope::ui {
 namespace {
 
 // Bars that are nearer than `joinWithin` get no gap between them.
@@ -222,7 +222,7 @@ void paintUntiledTrack(Canvas& canvas, const QRectF& area, const Scene& scene) {
     for (const Scene& variant : eachVariant(scene)) {
         labelPeak(canvas, chart, variant);
     }
-    for (int op = axis.visible().first; op <= axis.visible().last; ++op) {
+    for (const OpId op : axis.visible()) {
         canvas.addSpot({axis.bandOf({op, op}), Item::ofOperator(op)});
     }
 }
@@ -251,4 +251,4 @@ void paintLimit(Canvas& canvas, const QRectF& plot, double y, const QString& lab
     }
 }
 
-}  // namespace fitscope
+}  // namespace fitscope::ui

@@ -2,7 +2,7 @@
 
 #include "app/figures/bars.hpp"
 
-namespace fitscope {
+namespace fitscope::ui {
 
 // A bar for each stage, over the bytes alive at each operator without tiling. In a comparison A is
 // filled and B outlined.
@@ -10,4 +10,4 @@ void paintMemory(Canvas& canvas, const QRectF& area, const Scene& scene, Measure
 // A dashed line with its label. It is left out if it lies above `plot`.
 void paintLimit(Canvas& canvas, const QRectF& plot, double y, const QString& label);
 
-}  // namespace fitscope
+}  // namespace fitscope::ui

@@ -2,7 +2,7 @@
 
 #include "app/figures/bars.hpp"
 
-namespace fitscope {
+namespace fitscope::ui {
 
 void paintMinimap(Canvas& canvas, const QRectF& area, const Scene& scene) {
     const Theme& theme = canvas.theme();
@@ -26,7 +26,7 @@ void paintMinimap(Canvas& canvas, const QRectF& area, const Scene& scene) {
             mark(stage.ops, plot.top(), theme.broken);
         }
     }
-    for (const int op : scene.hits) {
+    for (const OpId op : scene.hits) {
         mark({op, op}, plot.bottom() - 4, theme.held);
     }
     const double scale = axis.columnWidth();
@@ -37,4 +37,4 @@ void paintMinimap(Canvas& canvas, const QRectF& area, const Scene& scene) {
                 Qt::AlignRight);
 }
 
-}  // namespace fitscope
+}  // namespace fitscope::ui

@@ -9,7 +9,7 @@
 #include "app/figures/sweep_figure.hpp"
 #include "app/figures/tile_figure.hpp"
 
-namespace fitscope {
+namespace fitscope::ui {
 namespace {
 
 constexpr double kPaperLine = 12;
@@ -80,4 +80,4 @@ void paintFigure(QPainter& painter, const Dossier& dossier, const FigureSpec& sp
     }
 }
 
-}  // namespace fitscope
+}  // namespace fitscope::ui

@@ -7,10 +7,10 @@
 class QPainter;
 
 // Figures for a page: light, as vectors with real text, in pixels at 96 an inch. UI thread only.
-namespace fitscope {
+namespace fitscope::ui {
 
 [[nodiscard]] QSizeF figureSize(const Dossier& dossier, const FigureSpec& spec, double width);
 // From the painter's origin, and nothing outside `size`.
 void paintFigure(QPainter& painter, const Dossier& dossier, const FigureSpec& spec, QSizeF size);
 
-}  // namespace fitscope
+}  // namespace fitscope::ui

@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-namespace fitscope {
+namespace fitscope::ui {
 
 OperatorAxis::OperatorAxis(const Scene& scene, const QRectF& plot)
     : columns_(&scene.snapshot->arrangement->columns[scene.variant]),
@@ -143,4 +143,4 @@ void paintFocus(Canvas& canvas, const Scene& scene, const OperatorAxis& axis) {
             QPen(canvas.theme().text, 2, Qt::SolidLine, Qt::FlatCap, Qt::MiterJoin));
 }
 
-}  // namespace fitscope
+}  // namespace fitscope::ui

@@ -2,7 +2,7 @@
 
 #include "app/figures/canvas.hpp"
 
-namespace fitscope {
+namespace fitscope::ui {
 
 // What the figures that share the operator axis draw.
 struct Scene {
@@ -11,7 +11,7 @@ struct Scene {
     Span span;
     Item selected = {};
     Item hovered = {};
-    std::vector<int> hits = {};  // Operators that a search found, rising.
+    std::vector<OpId> hits = {};  // Operators that a search found, rising.
 
     [[nodiscard]] const Analysis& analysis() const { return *snapshot->variants[variant]; }
     [[nodiscard]] const GraphLayout& layout() const {
@@ -51,4 +51,4 @@ void paintStageHeader(Canvas& canvas, const Scene& scene, const QRectF& strip);
 // The selection's outline and the pointer's line.
 void paintFocus(Canvas& canvas, const Scene& scene, const OperatorAxis& axis);
 
-}  // namespace fitscope
+}  // namespace fitscope::ui

@@ -5,7 +5,7 @@
 #include "app/figures/charts/chart.hpp"
 #include "app/state/qt_text.hpp"
 
-namespace fitscope {
+namespace fitscope::ui {
 namespace {
 
 struct CellClass {
@@ -37,7 +37,7 @@ int classOf(const std::optional<SizeCell>& cell) {
 
 QString meaningIn(const SizeMap& map, int kind) {
     const CellClass& entry = kCellClasses.at(kind);
-    const bool hedges = map.settings.target.runtime == RuntimeKind::NeuralArt;
+    const bool hedges = runtimeOf(map.settings.target.runtime).certainty == Certainty::Bounds;
     return hedges && entry.hedged != nullptr ? entry.hedged : entry.meaning;
 }
 
@@ -85,7 +85,7 @@ void paintSizeMap(Canvas& canvas, const QRectF& area, const SizeMapCells& sizes,
     QRectF plot = besideGutter(area).adjusted(0, 0, 0, -std::round(canvas.lineHeight()) - 10);
     QRectF heading = takeTop(plot, std::round(canvas.lineHeight()) + 8);
     heading.setLeft(canvas.title(heading, "Width against input size, under " +
-                                              toQt(nameOf(sizes.map.settings.target.runtime))) +
+                                              toQt(sizes.map.settings.target.runtime)) +
                     12);
     const ColourMap map = colourMapOf(theme, plot, sizes);
     paintColourMap(canvas, map);
@@ -131,4 +131,4 @@ void paintSizeMap(Canvas& canvas, const QRectF& area, const SizeMapCells& sizes,
     }
 }
 
-}  // namespace fitscope
+}  // namespace fitscope::ui

@@ -3,7 +3,7 @@
 #include "app/figures/canvas.hpp"
 #include "core/advice/size_map.hpp"
 
-namespace fitscope {
+namespace fitscope::ui {
 
 // A size map while it fills in.
 struct SizeMapCells {
@@ -19,4 +19,4 @@ struct SizeMapCells {
 // `marked` is a cell to outline, or kNone. Spot i is cell i.
 void paintSizeMap(Canvas& canvas, const QRectF& area, const SizeMapCells& sizes, int marked);
 
-}  // namespace fitscope
+}  // namespace fitscope::ui

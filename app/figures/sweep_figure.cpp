@@ -6,7 +6,7 @@
 #include "app/state/qt_text.hpp"
 #include "core/base/text.hpp"
 
-namespace fitscope {
+namespace fitscope::ui {
 namespace {
 
 struct SweepTrack {
@@ -59,10 +59,17 @@ void paintSweepTrack(Canvas& canvas, Chart chart, const BudgetScale& scale, cons
     paintChart(canvas, chart);
 }
 
-QString sweepNote(const SweepPoint& point, RuntimeKind runtime) {
-    QString verdict = runtime == RuntimeKind::NeuralArt ? "may fit" : "fits";
+QString missText(const SweepPoint& point) {
+    if (!point.flashFailure) {
+        return "does not fit";
+    }
+    return point.ramSuffices ? "flash is too small" : "RAM and flash are too small";
+}
+
+QString sweepNote(const SweepPoint& point) {
+    QString verdict = point.memory.bounds ? "may fit" : "fits";
     if (misses(point)) {
-        verdict = "does not fit";
+        verdict = missText(point);
     }
 
     if (point.verdict == Verdict::CannotTell) {
@@ -119,25 +126,25 @@ BudgetScale paintSweep(Canvas& canvas, const QRectF& area, const Analysis& analy
         upright(*budget, "budget " + sizeText(*budget), QPen(theme.text, 2));
     }
     for (const BudgetMark& mark : budgetMarks(analysis)) {
-        upright(mark.budget, mark.label, QPen(theme.muted, 1, Qt::DashLine));
+        upright(mark.budget, mark.label(), QPen(theme.muted, 1, Qt::DashLine));
     }
-    for (const auto& [verdict, text] : {std::pair{Verdict::DoesNotFit, "✕ does not fit"},
-                                        {Verdict::CannotTell, "? cannot tell"}}) {
-        if (const auto first = std::ranges::find(points, verdict, &SweepPoint::verdict);
-            first != points.end()) {
-            const QRectF room(QPointF(scale.xOf(first->budget) + 3, whole.top()),
+    QString earlier;
+    for (const SweepPoint& point : points) {
+        QString text = point.verdict == Verdict::CannotTell ? "? cannot tell" : "";
+        text = misses(point) ? "✕ " + missText(point) : text;
+        if (std::exchange(earlier, text) != text && !text.isEmpty()) {
+            const QRectF room(QPointF(scale.xOf(point.budget) + 3, whole.top()),
                               whole.bottomRight() - QPointF(0, 11));
             canvas.label(room.bottomLeft(), text, room, theme.text);
         }
     }
-    const RuntimeKind runtime = analysis.settings.target.runtime;
+
     canvas.title({area.left() + 4, markRow.top(), kGutter - 4, markRow.height()},
-                 toQt(nameOf(runtime)));
+                 toQt(analysis.settings.target.runtime));
     for (int index = 0; index < countOf(points); ++index) {
-        canvas.addSpot(
-            {stretchOf(scale, whole, points, index), {}, sweepNote(points[index], runtime)});
+        canvas.addSpot({stretchOf(scale, whole, points, index), {}, sweepNote(points[index])});
     }
     return scale;
 }
 
-}  // namespace fitscope
+}  // namespace fitscope::ui

@@ -4,7 +4,7 @@
 #include <QGuiApplication>
 #include <cmath>
 
-namespace fitscope {
+namespace fitscope::ui {
 
 QColor Theme::colourOf(Tone tone) const {
     switch (tone) {
@@ -93,4 +93,4 @@ Theme paperTheme() {
     return theme;
 }
 
-}  // namespace fitscope
+}  // namespace fitscope::ui

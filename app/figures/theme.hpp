@@ -6,7 +6,7 @@
 
 #include "core/report/sentences.hpp"
 
-namespace fitscope {
+namespace fitscope::ui {
 
 // Every mark has 3:1 contrast on both grounds, and the colours that are stacked stay apart under
 // the common kinds of colour blindness.
@@ -37,4 +37,4 @@ struct Theme {
 [[nodiscard]] Theme screenTheme();
 [[nodiscard]] Theme paperTheme();
 
-}  // namespace fitscope
+}  // namespace fitscope::ui

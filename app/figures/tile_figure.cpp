@@ -6,7 +6,7 @@
 #include "app/state/qt_text.hpp"
 #include "core/base/text.hpp"
 
-namespace fitscope {
+namespace fitscope::ui {
 namespace {
 
 using Patch = std::array<Range, 2>;
@@ -140,7 +140,7 @@ QRectF paintTile(Canvas& canvas, const QRectF& area, const Analysis& analysis, i
     if (tile && !position) {
         tile = tileGeometry(analysis, stage, middleTile(*tile));
     }
-    if (!tile || tile->input == kNone || tile->output == kNone) {
+    if (!tile || tile->input == TensorId::None || tile->output == TensorId::None) {
         canvas.message(area, "This stage runs whole, so it has no tiles.");
         return {};
     }
@@ -177,4 +177,4 @@ QRectF paintTile(Canvas& canvas, const QRectF& area, const Analysis& analysis, i
     return output.rect;
 }
 
-}  // namespace fitscope
+}  // namespace fitscope::ui

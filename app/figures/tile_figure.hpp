@@ -3,7 +3,7 @@
 #include "app/figures/canvas.hpp"
 #include "core/analysis/tile_geometry.hpp"
 
-namespace fitscope {
+namespace fitscope::ui {
 
 [[nodiscard]] GridSize middleTile(const TileGeometry& tile);
 
@@ -12,4 +12,4 @@ namespace fitscope {
 QRectF paintTile(Canvas& canvas, const QRectF& area, const Analysis& analysis, int stage,
                  const std::optional<GridSize>& position = {});
 
-}  // namespace fitscope
+}  // namespace fitscope::ui

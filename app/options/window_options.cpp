@@ -17,10 +17,10 @@ Status checkExport(const WindowOptions& options) {
     if (!listsWord(".pdf .html .htm .md .png", extension)) {
         return inFile({"--export writes .pdf, .html, .md or .png files"}, path);
     }
-    if (options.request.models.empty() && extension != ".png") {
+    if (options.request.models().empty() && extension != ".png") {
         return badInput("--export: a report needs a model or a project");
     }
-    for (const std::string& model : options.request.models) {
+    for (const std::string& model : options.request.models()) {
         if (isSameFile(model, path)) {
             return inFile({"--export would overwrite the model"}, path);
         }
@@ -30,12 +30,8 @@ Status checkExport(const WindowOptions& options) {
 
 Status applyWindowOptions(const CommandLine& line, WindowOptions& options) {
     Request& request = options.request;
-    if (!line.all("--compare").empty()) {
-        request.compareWhatIf = line.flag("--compare") && request.models.size() == 1;
-    }
-    if (line.flag("--compare") && request.compareWhatIf &&
-        request.settingsOf(0) == request.settingsOf(1)) {
-        request.settings.whatIf.asInt8 = true;
+    if (line.last("--compare") == "false" && request.comparesSettings()) {
+        request.variants.erase(request.variants.begin());
     }
     const std::string paper = lowercase(line.last("--paper"));
     if (!paper.empty() && paper != "a4" && paper != "letter") {
@@ -55,17 +51,17 @@ Status applyWindowOptions(const CommandLine& line, WindowOptions& options) {
 }  // namespace
 
 Syntax windowSyntax() {
+    std::vector<OptionSpec> own = {
+        {"--compare", "", "Compare one model with its what-ifs, or with int8", "What if"},
+        {"--log", "FILE", "A vendor's error log to explain"},
+        {"--export", "FILE", "Write a report (.pdf, .html, .md) or a .png, and exit"},
+        {"--paper", "a4|letter", "The paper of a PDF report (a4)"}};
+    std::ranges::copy(baseOptions(), std::back_inserter(own));
     return {.program = "fitscope",
             .files = "[MODEL [MODEL2] | PROJECT]",
             .summary = "See whether a neural network fits a microcontroller, and why not.",
             .mostFiles = 2,
-            .options = settingsOptions({
-                {"--compare", "", "Compare one model with its what-ifs, or with int8", "What if"},
-                baseInputShapeOption(),
-                {"--log", "FILE", "A vendor's error log to explain"},
-                {"--export", "FILE", "Write a report (.pdf, .html, .md) or a .png, and exit"},
-                {"--paper", "a4|letter", "The paper of a PDF report (a4)"},
-            })};
+            .options = settingsOptions(own)};
 }
 
 Result<WindowOptions> parseWindowOptions(const std::vector<std::string>& arguments) {
@@ -76,7 +72,7 @@ Result<WindowOptions> parseWindowOptions(const std::vector<std::string>& argumen
     if (!line->message.empty()) {
         return WindowOptions{.message = line->message};
     }
-    const Result<Project> question = questionOf(*line, line->files);
+    const Result<Project> question = questionOf(*line, line->files, line->flag("--compare"));
     if (!question) {
         return errorOf(question);
     }

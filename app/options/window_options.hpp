@@ -1,8 +1,9 @@
 #pragma once
 
 #include "app/options/command_line.hpp"
-#include "app/options/values.hpp"
-#include "core/analysis/settings.hpp"
+#include "core/settings/request.hpp"
+#include "core/settings/settings.hpp"
+#include "core/settings/values.hpp"
 
 namespace fitscope {
 

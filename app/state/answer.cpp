@@ -2,26 +2,16 @@
 
 #include <algorithm>
 
-namespace fitscope {
+#include "core/analysis/requests.hpp"
+
+namespace fitscope::ui {
 namespace {
 
 AnalyzerPtr knownAnalyzer(const SnapshotPtr& earlier, const std::string& path) {
-    if (!earlier || !contains(earlier->request.models, path)) {
-        return nullptr;
-    }
-    const std::vector<std::string>& models = earlier->request.models;
-    return earlier->analyzers[std::ranges::find(models, path) - models.begin()];
-}
-
-std::vector<Settings> settingsOfEachVariant(const Question& question) {
-    const Request& request = question.request;
-    if (request.variantCount() == 2) {
-        return {request.settingsOf(0), request.settingsOf(1)};
-    }
-    if (question.preview && question.preview->compared) {
-        return {question.preview->base, request.settings};
-    }
-    return {request.settings};
+    const std::vector<std::string> models =
+        earlier ? earlier->request.models() : std::vector<std::string>();
+    const auto found = std::ranges::find(models, path);
+    return found == models.end() ? nullptr : earlier->analyzers[found - models.begin()];
 }
 
 }  // namespace
@@ -36,7 +26,7 @@ Result<SnapshotPtr> answer(const Question& question, const SnapshotPtr& earlier,
             step(verb + " " + fileNameOf(path));
         }
     };
-    for (const std::string& path : request.models) {
+    for (const std::string& path : request.models()) {
         AnalyzerPtr analyzer = knownAnalyzer(earlier, path);
         if (!analyzer) {
             say("Reading", path);
@@ -49,14 +39,15 @@ Result<SnapshotPtr> answer(const Question& question, const SnapshotPtr& earlier,
         }
         snapshot.analyzers.push_back(analyzer);
     }
-    for (const Settings& settings : settingsOfEachVariant(question)) {
-        const AnalyzerPtr& analyzer = snapshot.analyzerOf(countOf(snapshot.variants));
-        const Result<AnalysisPtr> analysis = analyzer->analyze(settings, stop);
-        if (!analysis) {
-            return inFile(analysis.error(), analyzer->imported().path);
-        }
-        snapshot.variants.push_back(*analysis);
+    if (!earlier) {
+        shareUnsetShapes(snapshot.request, *snapshot.analyzers.front());
     }
+    Result<std::vector<AnalysisPtr>> analyses =
+        analyzeRequest(snapshot.analyzers, snapshot.request, stop);
+    if (!analyses) {
+        return errorOf(analyses);
+    }
+    snapshot.variants = std::move(*analyses);
     const bool sameGraphs = earlier && std::ranges::equal(earlier->variants, snapshot.variants, {},
                                                           &Analysis::facts, &Analysis::facts);
     snapshot.arrangement = sameGraphs
@@ -65,4 +56,4 @@ Result<SnapshotPtr> answer(const Question& question, const SnapshotPtr& earlier,
     return std::make_shared<const Snapshot>(std::move(snapshot));
 }
 
-}  // namespace fitscope
+}  // namespace fitscope::ui

@@ -4,7 +4,7 @@
 
 #include "app/state/snapshot.hpp"
 
-namespace fitscope {
+namespace fitscope::ui {
 
 // Reads, plans and lays out what `question` asks about. What `earlier` has already is reused; it
 // may be null. `step` hears of each file that is read. Any thread.
@@ -12,4 +12,4 @@ namespace fitscope {
                                          const std::stop_token& stop = {},
                                          const std::function<void(std::string)>& step = {});
 
-}  // namespace fitscope
+}  // namespace fitscope::ui

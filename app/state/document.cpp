@@ -2,44 +2,38 @@
 
 #include "app/state/answer.hpp"
 #include "app/state/qt_text.hpp"
+#include "core/settings/changes.hpp"
 
-namespace fitscope {
+namespace fitscope::ui {
 namespace {
 
 Request withoutBudgets(Request request) {
-    request.settings.target = {.runtime = request.settings.target.runtime};
+    for (Variant& variant : request.variants) {
+        variant.settings = keyFor(Invalidates::Preparation, variant.settings);
+    }
     return request;
 }
 
-void leaveWhatIfComparison(Question& question) {
-    question.request.compareWhatIf = false;
-    question.request.baseInputShapes.clear();
-    if (question.preview) {
-        question.preview->compared = false;
-    }
+// The first model alone.
+Request requestFor(const Question& question, const Settings& settings) {
+    return {{{question.request.variants.front().model, settings}}};
 }
 
-bool comparesWhatIf(const Question& question) {
-    return question.request.compareWhatIf || (question.preview && question.preview->compared);
-}
-
-// Through the request where it can say so, as that is what reports and projects hold.
-void enterWhatIfComparison(Question& question) {
-    Request& request = question.request;
-    request.compareWhatIf = true;
-    request.baseInputShapes =
-        (question.preview ? question.preview->base : request.settings).inputShapes;
-    if (question.preview && request.settingsOf(0) != question.preview->base) {
-        leaveWhatIfComparison(question);
-        question.preview->compared = true;
-    }
+Request comparisonOf(const Question& question, const Settings& a, const Settings& b) {
+    const std::string& model = question.request.variants.front().model;
+    return {{{model, a}, {model, b}}};
 }
 
 // Without any preview, and without the what-ifs that it is compared with.
 Question unchanged(const Question& question) {
     const Request& request = question.request;
-    return {{.models = request.models,
-             .settings = question.preview ? question.preview->base : request.settingsOf(0)}};
+    return {Request::of(request.models(), question.preview ? question.preview->base
+                                                           : request.variants.front().settings)};
+}
+
+Settings withoutWhatIf(Settings settings) {
+    settings.whatIf = {};
+    return settings;
 }
 
 }  // namespace
@@ -69,7 +63,7 @@ void Document::load(const Question& question,
 }
 
 void Document::open(const Request& request, const std::function<void()>& opened) {
-    if (request.models.empty()) {
+    if (request.models().empty()) {
         wanted_ = {request};
         emit requestChanged();
         return;
@@ -80,7 +74,7 @@ void Document::open(const Request& request, const std::function<void()>& opened)
         wanted_ = {snapshot->request};
 
         snapshot_ = snapshot;
-        variant_ = wanted_.request.compareWhatIf ? 1 : 0;
+        variant_ = wanted_.request.comparesSettings() ? 1 : 0;
         emit modelOpened();
         emit snapshotChanged();
         emit requestChanged();
@@ -104,13 +98,21 @@ void Document::reload() {
 
 void Document::edit(const Edit& change) {
     Question next = wanted_;
-    change(next.request.settings);
+    Request& request = next.request;
+    const Variant& before = wanted_.request.variants.front();
+    request.edit(change);
+    if (before.settings.inputShapes == wanted_.request.settings().inputShapes) {
+        request.variants.front().settings.inputShapes = request.settings().inputShapes;
+    }
     if (next.preview) {
         change(next.preview->base);
-        if (next.preview->base == next.request.settings) {
+        if (next.preview->base == request.settings()) {
             next.preview.reset();
-            leaveWhatIfComparison(next);
         }
+    }
+    if (request.variants.front() == request.variants.back() &&
+        before != wanted_.request.variants.back()) {
+        request.variants.resize(1);  // Nothing is left to compare.
     }
     commit(next);
 }
@@ -124,14 +126,14 @@ void Document::endGesture() {
 }
 
 void Document::startPreview(const Settings& settings, const std::string& title) {
-    Question next = wanted_;
-    leaveWhatIfComparison(next);
-    next.preview = {wanted_.preview ? wanted_.preview->base : wanted_.request.settings, title};
-    next.request.settings = settings;
-    if (next.preview->base == settings) {
-        next.preview.reset();
-    } else if (comparesWhatIf(wanted_)) {
-        enterWhatIfComparison(next);
+    const Request& now = wanted_.request;
+    const Settings& base = wanted_.preview ? wanted_.preview->base : now.settings();
+    Question next = {Request::of(now.models(), settings)};
+    if (base != settings) {
+        next.preview = {base, title};
+        if (now.comparesSettings()) {
+            next.request = comparisonOf(wanted_, base, settings);
+        }
     }
     commit(next);
 }
@@ -139,45 +141,44 @@ void Document::startPreview(const Settings& settings, const std::string& title) 
 void Document::back() {
     Question next = unchanged(wanted_);
     if (!wanted_.preview) {
-        next.request.settings.whatIf = {};
+        next.request.edit([](Settings& settings) { settings.whatIf = {}; });
     }
     commit(next);
 }
 
 void Document::compareWithFile(const std::string& path) {
     if (snapshot_) {
-        Question next = comparesWhatIf(wanted_) ? unchanged(wanted_) : wanted_;
-        next.request.models = {next.request.models.front(), path};
+        Question next = wanted_.request.comparesSettings() ? unchanged(wanted_) : wanted_;
+        next.request =
+            Request::of({next.request.variants.front().model, path}, next.request.settings());
         commit(next);
     }
 }
 
 void Document::compareWithInt8() {
-    Question next = unchanged(wanted_);
-    next.request.models.resize(1);
-    next.request.settings.whatIf.asInt8 = true;
-    enterWhatIfComparison(next);
-    commit(next);
+    const Settings base = unchanged(wanted_).request.settings();
+    Settings quantized = base;
+    quantized.whatIf.asInt8 = true;
+    commit({comparisonOf(wanted_, withoutWhatIf(base), quantized)});
 }
 
 bool Document::canCompareWhatIf() const {
-    return wanted_.request.models.size() == 1 && !comparesWhatIf(wanted_) &&
-           (wanted_.preview || wanted_.request.settings.whatIf.any());
+    return !wanted_.request.compares() &&
+           (wanted_.preview || wanted_.request.settings().whatIf.any());
 }
 
 void Document::compareWhatIf() {
-    Question next = wanted_;
-    enterWhatIfComparison(next);
-    commit(next);
+    const Settings& now = wanted_.request.settings();
+    commit(
+        {comparisonOf(wanted_, wanted_.preview ? wanted_.preview->base : withoutWhatIf(now), now),
+         wanted_.preview});
 }
 
 // An estimate that was made only to be compared goes with the comparison.
 void Document::stopComparing() {
-    Question next =
-        wanted_.request.compareWhatIf && !wanted_.preview ? unchanged(wanted_) : wanted_;
-    next.request.models.resize(1);
-    leaveWhatIfComparison(next);
-    commit(next);
+    const Request& now = wanted_.request;
+    commit({requestFor(wanted_, wanted_.preview ? now.settings() : now.variants.front().settings),
+            wanted_.preview});
 }
 
 void Document::showVariant(int variant) {
@@ -257,4 +258,4 @@ void Document::takeBack() {
     emit requestChanged();
 }
 
-}  // namespace fitscope
+}  // namespace fitscope::ui

@@ -3,7 +3,7 @@
 #include "app/state/snapshot.hpp"
 #include "app/state/tasks.hpp"
 
-namespace fitscope {
+namespace fitscope::ui {
 
 // The request that the controls edit, and the snapshot that the views draw. A request that cannot
 // be answered is reported and taken back, so the two always come together again.
@@ -80,4 +80,4 @@ private:
     Task planning_;
 };
 
-}  // namespace fitscope
+}  // namespace fitscope::ui

@@ -6,7 +6,7 @@
 #include "core/base/escape.hpp"
 #include "core/base/sizes.hpp"
 
-namespace fitscope {
+namespace fitscope::ui {
 
 // Unchanged: for paths, and for text that the user edits.
 [[nodiscard]] inline QString toQt(std::string_view text) {
@@ -42,4 +42,4 @@ namespace fitscope {
     return size < kKiB ? sizeText(size) : sizeText(size) + " (" + toQt(formatExactSize(size)) + ")";
 }
 
-}  // namespace fitscope
+}  // namespace fitscope::ui

@@ -4,11 +4,11 @@
 
 #include "core/base/text.hpp"
 
-namespace fitscope {
+namespace fitscope::ui {
 namespace {
 
 std::string searchTextOf(const Network& network, const Operator& op) {
-    std::string text = op.name + "\n" + op.type + "\n" + join(op.fused, "\n");
+    std::string text = op.name + "\n" + op.type + "\n" + join(op.fusedNames(), "\n");
     for (const TensorId id : op.outputs) {
         const Tensor& tensor = network.tensors[id];
         text += "\n" + tensor.name + "\n" + (tensor.shape ? formatShape(*tensor.shape) : "");
@@ -28,12 +28,40 @@ Selection::Selection(const Document& document) : document_(document) {
     connect(&document, &Document::snapshotChanged, this, &Selection::followSnapshot);
 }
 
+Item Selection::counterpartIn(const Analysis& analysis) const {
+    const Model& model = analysis.model();
+    const Network& network = analysis.network();
+    if (!facts_ || facts_->model->path != model.path || facts_->model->stamp != model.stamp) {
+        return {};
+    }
+    if (selected_.kind == Item::Kind::Tensor) {
+        const ValueId value = facts_->network->tensors[selected_.tensor].value;
+        const auto found = std::ranges::find(network.tensors, value, &Tensor::value);
+        return value == ValueId::None || found == network.tensors.end()
+                   ? Item()
+                   : Item::ofTensor(static_cast<TensorId>(found - network.tensors.begin()));
+    }
+    const std::optional<NodeId>& node = facts_->network->operators[selected_.op].mainNode;
+    // A rewrite may have moved the node, but what it makes stays.
+    const auto isSame = [&](NodeId other) {
+        return model[other].outputs == (*facts_->model)[node.value()].outputs;
+    };
+    for (const OpId op : network.ops()) {
+        if (node && std::ranges::any_of(network.operators[op].nodes, isSame)) {
+            return {selected_.kind, op};
+        }
+    }
+    return {};
+}
+
 void Selection::followSnapshot() {
     const Analysis& analysis = document_.analysis();
     if (facts_ != analysis.facts) {
-        automatic_ = automatic_ || !facts_ ||
-                     facts_->network->size() != analysis.network().size() ||
-                     facts_->network->tensors.size() != analysis.network().tensors.size();
+        if (!automatic_ && selected_.any()) {
+            selected_ = counterpartIn(analysis);
+            automatic_ = !selected_.any();
+        }
+        automatic_ = automatic_ || !facts_;
         facts_ = analysis.facts;
         hovered_ = {};
         findHits();
@@ -68,7 +96,7 @@ void Selection::selectPeak() {
     }
 }
 
-int Selection::nextAmong(const std::vector<int>& ops, int direction) const {
+OpId Selection::nextAmong(const std::vector<OpId>& ops, int direction) const {
     const int here = selected_.any() ? operatorsOf(document_.analysis(), selected_).first : -1;
     if (direction > 0) {
         const auto next = std::ranges::upper_bound(ops, here);
@@ -82,7 +110,7 @@ void Selection::selectBroken(int direction) {
     if (!facts_) {
         return;
     }
-    std::vector<int> starts;
+    std::vector<OpId> starts;
     for (const Stage& stage : document_.analysis().plan.stages) {
         if (!stage.fits) {
             starts.push_back(stage.ops.first);
@@ -104,8 +132,8 @@ void Selection::step(int direction) {
         return;
     }
     const OpRange ops = operatorsOf(document_.analysis(), selected_);
-    const int op =
-        std::clamp(direction > 0 ? ops.last + 1 : ops.first - 1, 0, facts_->network->size() - 1);
+    const OpId op(
+        std::clamp(direction > 0 ? ops.last + 1 : ops.first - 1, 0, facts_->network->size() - 1));
     select(selected_.kind == Item::Kind::Stage ? Item::ofStageAt(op) : Item::ofOperator(op));
 }
 
@@ -126,11 +154,11 @@ void Selection::findHits() {
     }
     const std::string wanted = lowercase(replaceAll(searched_.toStdString(), "×", "x"));
     const Network& network = *facts_->network;
-    for (int op = 0; op < network.size(); ++op) {
+    for (const OpId op : network.ops()) {
         if (mentions(searchTextOf(network, network.operators[op]), wanted)) {
             hits_.push_back(op);
         }
     }
 }
 
-}  // namespace fitscope
+}  // namespace fitscope::ui

@@ -4,7 +4,7 @@
 
 #include "app/state/document.hpp"
 
-namespace fitscope {
+namespace fitscope::ui {
 
 // What is selected, hovered and found, in the variant that is shown. Until the user chooses, the
 // selection keeps to the worst broken stage, or else the peak.
@@ -17,7 +17,7 @@ public:
     [[nodiscard]] Item selected() const { return selected_; }
     [[nodiscard]] Item hovered() const { return hovered_; }
     // Operators whose name, type or shape holds the search text, rising.
-    [[nodiscard]] const std::vector<int>& hits() const { return hits_; }
+    [[nodiscard]] const std::vector<OpId>& hits() const { return hits_; }
 
     void select(Item item);
     void hover(Item item);
@@ -38,7 +38,9 @@ signals:
 private:
     void followSnapshot();
     void findHits();
-    [[nodiscard]] int nextAmong(const std::vector<int>& ops, int direction) const;
+    // The same item in another network of the same file, if it has one.
+    [[nodiscard]] Item counterpartIn(const Analysis& analysis) const;
+    [[nodiscard]] OpId nextAmong(const std::vector<OpId>& ops, int direction) const;
 
     const Document& document_;
     std::shared_ptr<const ModelFacts> facts_;
@@ -46,7 +48,7 @@ private:
     Item hovered_;
     bool automatic_ = true;
     QString searched_;
-    std::vector<int> hits_;
+    std::vector<OpId> hits_;
 };
 
-}  // namespace fitscope
+}  // namespace fitscope::ui

@@ -1,17 +1,19 @@
 #include "app/state/snapshot.hpp"
 
 #include "core/base/text.hpp"
+#include "core/report/sentences.hpp"
+#include "core/settings/changes.hpp"
 
-namespace fitscope {
+namespace fitscope::ui {
 
 OpRange operatorsOf(const Analysis& analysis, Item item) {
     switch (item.kind) {
         case Item::Kind::Operator:
-            return {item.id, item.id};
+            return {item.op, item.op};
         case Item::Kind::Tensor:
-            return analysis.facts->lifetimes.life(item.id);
+            return analysis.facts->lifetimes.life(item.tensor);
         case Item::Kind::Stage:
-            return analysis.plan.stages[analysis.plan.stageOf(item.id)].ops;
+            return analysis.plan.stages[analysis.plan.stageOf(item.op)].ops;
         case Item::Kind::None:
             break;
     }
@@ -25,14 +27,15 @@ Settings withoutFastBudget(Settings settings) {
 
 std::string Snapshot::titleOf(int variant) const {
     const std::string letter = variant == 0 ? "A: " : "B: ";
-    if (preview && preview->compared) {
-        return letter + (variant == 0 ? fileNameOf(request.models.front()) : preview->title);
+    const Variant& own = request.variants.at(variant);
+    const Settings& other = request.variants.at(request.variants.size() - 1 - variant).settings;
+    std::vector<std::string> changes = targetChanges(own.settings, other);
+    if (variant == 1 && request.comparesSettings()) {
+        std::ranges::move(modelChanges(own.settings, other), std::back_inserter(changes));
+        return letter + (changes.empty() ? fileNameOf(own.model) : join(changes, ", "));
     }
-    if (variant == 1 && request.models.size() == 1) {
-        const auto changes = modelChanges(request.settingsOf(1), request.settingsOf(0));
-        return letter + (changes.empty() ? "what-if" : join(changes, ", "));
-    }
-    return letter + fileNameOf(request.modelOf(variant));
+    return letter + fileNameOf(own.model) +
+           (changes.empty() ? "" : " (" + join(changes, ", ") + ")");
 }
 
-}  // namespace fitscope
+}  // namespace fitscope::ui

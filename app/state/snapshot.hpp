@@ -2,15 +2,15 @@
 
 #include "core/analysis/analyzer.hpp"
 #include "core/layout/arrangement.hpp"
+#include "core/settings/request.hpp"
 
-namespace fitscope {
+namespace fitscope::ui {
 
 // A change that is being tried, and the settings from before it.
 struct Preview {
     Settings base;
     std::string title;
-    // Show `base` as A. A Request can compare changes to a model, but not to its target or options.
-    bool compared = false;
+
     bool operator==(const Preview&) const = default;
 };
 
@@ -43,11 +43,12 @@ using SnapshotPtr = std::shared_ptr<const Snapshot>;
 struct Item {
     enum class Kind : std::uint8_t { None, Operator, Tensor, Stage };
     Kind kind = Kind::None;
-    int id = 0;
+    OpId op;  // Of an operator or a stage.
+    TensorId tensor = TensorId::None;
 
-    [[nodiscard]] static Item ofOperator(int op) { return {Kind::Operator, op}; }
-    [[nodiscard]] static Item ofTensor(TensorId tensor) { return {Kind::Tensor, tensor}; }
-    [[nodiscard]] static Item ofStageAt(int op) { return {Kind::Stage, op}; }
+    [[nodiscard]] static Item ofOperator(OpId id) { return {Kind::Operator, id}; }
+    [[nodiscard]] static Item ofTensor(TensorId id) { return {Kind::Tensor, OpId(), id}; }
+    [[nodiscard]] static Item ofStageAt(OpId id) { return {Kind::Stage, id}; }
     [[nodiscard]] bool any() const { return kind != Kind::None; }
     bool operator==(const Item&) const = default;
 };
@@ -69,4 +70,4 @@ struct Span {
     bool operator==(const Span&) const = default;
 };
 
-}  // namespace fitscope
+}  // namespace fitscope::ui

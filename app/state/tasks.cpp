@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace fitscope {
+namespace fitscope::ui {
 namespace {
 
 constexpr int kPatienceMs = 200;
@@ -111,4 +111,4 @@ Error internalError(const std::string& fault) {
             .hint = "This is a fault in fitscope, not in your model."};
 }
 
-}  // namespace fitscope
+}  // namespace fitscope::ui

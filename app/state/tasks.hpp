@@ -3,11 +3,11 @@
 #include <QObject>
 #include <QTimer>
 
-#include "core/advice/progress.hpp"
 #include "core/base/job_lane.hpp"
+#include "core/base/progress.hpp"
 #include "core/base/result.hpp"
 
-namespace fitscope {
+namespace fitscope::ui {
 
 class Task;
 
@@ -78,4 +78,4 @@ private:
 // A broken invariant, as the user gets to read it.
 [[nodiscard]] Error internalError(const std::string& fault);
 
-}  // namespace fitscope
+}  // namespace fitscope::ui

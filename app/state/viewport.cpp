@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace fitscope {
+namespace fitscope::ui {
 namespace {
 
 constexpr double kFewestColumns = 3;
@@ -49,4 +49,4 @@ void Viewport::moveTo(double begin, double size) {
     }
 }
 
-}  // namespace fitscope
+}  // namespace fitscope::ui

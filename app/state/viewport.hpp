@@ -4,7 +4,7 @@
 
 #include "app/state/snapshot.hpp"
 
-namespace fitscope {
+namespace fitscope::ui {
 
 // The columns that the graph, the bars and the lifetime map all show.
 class Viewport : public QObject {
@@ -34,4 +34,4 @@ private:
     Span span_ = Span::around(0, 0);
 };
 
-}  // namespace fitscope
+}  // namespace fitscope::ui

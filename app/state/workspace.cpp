@@ -1,6 +1,6 @@
 #include "app/state/workspace.hpp"
 
-namespace fitscope {
+namespace fitscope::ui {
 
 void Notebook::setNotes(const QString& notes) {
     if (std::exchange(notes_, notes) != notes) {
@@ -35,4 +35,4 @@ bool Workspace::check(const Status& status) {
     return status.has_value();
 }
 
-}  // namespace fitscope
+}  // namespace fitscope::ui

@@ -4,7 +4,7 @@
 #include "app/state/selection.hpp"
 #include "app/state/viewport.hpp"
 
-namespace fitscope {
+namespace fitscope::ui {
 
 // What the user writes or pastes beside a model.
 class Notebook : public QObject {
@@ -41,4 +41,4 @@ struct Workspace {
     Notebook notebook;
 };
 
-}  // namespace fitscope
+}  // namespace fitscope::ui

@@ -17,7 +17,7 @@
 #include "app/views/plots/size_map_pane.hpp"
 #include "app/views/plots/sweep_pane.hpp"
 
-namespace fitscope {
+namespace fitscope::ui {
 namespace {
 
 constexpr int kSideWidth = 320;
@@ -112,4 +112,4 @@ void AnalysisPage::showWarnings() {
     model_->scrollToAnchor(kWarningsAnchor);
 }
 
-}  // namespace fitscope
+}  // namespace fitscope::ui

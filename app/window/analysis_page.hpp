@@ -6,7 +6,7 @@
 #include "app/state/workspace.hpp"
 #include "app/window/preferences.hpp"
 
-namespace fitscope {
+namespace fitscope::ui {
 
 class BudgetBar;
 class GraphPane;
@@ -45,4 +45,4 @@ private:
     bool compared_ = false;
 };
 
-}  // namespace fitscope
+}  // namespace fitscope::ui

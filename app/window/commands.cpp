@@ -21,7 +21,7 @@
 #include "core/report/report.hpp"
 #include "core/report/topics.hpp"
 
-namespace fitscope {
+namespace fitscope::ui {
 namespace {
 
 using Run = std::function<void()>;
@@ -144,7 +144,7 @@ void addFileMenu(MainWindow& window) {
     file.addLive("Export a &view", listVisibleViews, modelIsOpen);
     file.add(
         "Save the &plan…", "", [&] { window.askAndSavePlan(); },
-        [](const Document& open) { return open.snapshot() && hasWorkingPlan(open.analysis()); });
+        [](const Document& open) { return open.snapshot() && open.analysis().hasWorkingPlan(); });
     file.separate();
     file.add("&Quit", "Ctrl+Q", [&] { window.close(); }, always);
 }
@@ -221,7 +221,7 @@ QMenu* addCompareMenu(MainWindow& window) {
     compare.add(
         "&Back from the what-if", "Alt+Left", [&] { document.back(); },
         [](const Document& open) {
-            return open.snapshot() && (open.preview() || open.request().settings.whatIf.any());
+            return open.snapshot() && (open.preview() || open.request().settings().whatIf.any());
         });
     return menu;
 }
@@ -274,4 +274,4 @@ void addCommands(MainWindow& window) {
     addHelpMenu(window);
 }
 
-}  // namespace fitscope
+}  // namespace fitscope::ui

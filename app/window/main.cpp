@@ -1,5 +1,5 @@
 #include "app/window/run.hpp"
 
 int main(int argc, char** argv) {
-    return fitscope::runWindow(argc, argv);
+    return fitscope::ui::runWindow(argc, argv);
 }

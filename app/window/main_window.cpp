@@ -17,10 +17,10 @@
 #include "app/window/dialogs/export_dialog.hpp"
 #include "app/window/dialogs/reading_dialogs.hpp"
 #include "app/window/welcome_page.hpp"
+#include "core/boards/boards.hpp"
 #include "core/report/plan_file.hpp"
-#include "core/target/boards.hpp"
 
-namespace fitscope {
+namespace fitscope::ui {
 namespace {
 
 QStringList localFiles(const QMimeData& data) {
@@ -43,7 +43,8 @@ MainWindow::MainWindow(Workspace& workspace, Preferences& preferences)
       pages_(new QStackedWidget),
       page_(new AnalysisPage(workspace, preferences)),
       files_(workspace, preferences, *notices_),
-      watcher_(workspace.document) {
+      watcher_(workspace.document),
+      savingPlan_(workspace.tasks) {
     pages_->addWidget(makeWelcome());
     pages_->addWidget(page_);
     setCentralWidget(new QWidget);
@@ -89,7 +90,7 @@ void MainWindow::start(const Project& project, const QString& projectPath) {
     files_.open(project, projectPath);
     if (!project.log.empty()) {
         page_->showSide(AnalysisPage::Side::Log);
-        if (project.request.models.empty()) {
+        if (project.request.models().empty()) {
             explainError();
         }
     }
@@ -123,8 +124,8 @@ void MainWindow::openPaths(const QStringList& paths) {
         // The target is the user's, and stays. Shapes and what-ifs belong to the model that goes.
         const Document& document = workspace_.document;
         const Settings& now =
-            document.preview() ? document.preview()->base : document.request().settings;
-        files_.open({.request = {.models = models, .settings = {now.target, now.options}},
+            document.preview() ? document.preview()->base : document.request().settings();
+        files_.open({.request = Request::of(models, {now.target, now.options}),
                      .log = workspace_.notebook.log().toStdString()});
     }
 }
@@ -187,7 +188,11 @@ void MainWindow::askAndSavePlan() {
         askWhereToSave(this, "Save the plan", pathBeside(analysis->model().path, "-plan"),
                        {"Plan as JSON (*.json)"});
     if (!path.isEmpty()) {
-        workspace_.check(writePlanFile(*analysis, path.toStdString()));
+        savingPlan_.start("Checking the plan", [=, this, analyzer = workspace_.document.analyzer()](
+                                                   const JobLane::Job& job) {
+            job.deliver([this, written = writePlanFile(*analyzer, *analysis, path.toStdString(),
+                                                       job.stop)] { workspace_.check(written); });
+        });
     }
 }
 
@@ -209,7 +214,7 @@ void MainWindow::showError(const Error& error) {
 }
 
 void MainWindow::showTitle() {
-    const std::vector<std::string>& models = workspace_.document.request().models;
+    const std::vector<std::string> models = workspace_.document.request().models();
     QStringList names;
     for (const std::string& path :
          files_.path().isEmpty() ? models : std::vector{files_.path().toStdString()}) {
@@ -247,4 +252,4 @@ void MainWindow::dropEvent(QDropEvent* event) {
     event->accept();
 }
 
-}  // namespace fitscope
+}  // namespace fitscope::ui

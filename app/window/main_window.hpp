@@ -9,7 +9,7 @@
 
 class QStackedWidget;
 
-namespace fitscope {
+namespace fitscope::ui {
 
 // Wires the pages, the menus and the files together. Both arguments must outlive it.
 class MainWindow : public QMainWindow {
@@ -55,7 +55,8 @@ private:
     AnalysisPage* page_;
     ProjectFiles files_;
     ModelWatcher watcher_;
+    Task savingPlan_;
     bool mayClose_ = false;
 };
 
-}  // namespace fitscope
+}  // namespace fitscope::ui

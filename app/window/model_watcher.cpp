@@ -4,7 +4,7 @@
 
 #include "app/state/qt_text.hpp"
 
-namespace fitscope {
+namespace fitscope::ui {
 namespace {
 
 constexpr int kSettleMs = 400;
@@ -74,4 +74,4 @@ void ModelWatcher::check() {
     }
 }
 
-}  // namespace fitscope
+}  // namespace fitscope::ui

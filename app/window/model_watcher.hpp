@@ -4,7 +4,7 @@
 
 #include "app/state/workspace.hpp"
 
-namespace fitscope {
+namespace fitscope::ui {
 
 // Reloads the open models when they change on disk, once their exporter has finished writing.
 class ModelWatcher : public QObject {
@@ -29,4 +29,4 @@ private:
     QTimer settle_;
 };
 
-}  // namespace fitscope
+}  // namespace fitscope::ui

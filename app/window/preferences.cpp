@@ -11,7 +11,7 @@
 #include "app/state/qt_text.hpp"
 #include "core/base/version.hpp"
 
-namespace fitscope {
+namespace fitscope::ui {
 namespace {
 
 constexpr int kMostRecentFiles = 8;
@@ -81,4 +81,4 @@ QPixmap applicationIcon(int side) {
     return icon;
 }
 
-}  // namespace fitscope
+}  // namespace fitscope::ui

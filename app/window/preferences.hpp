@@ -3,7 +3,7 @@
 #include <QPixmap>
 #include <QSettings>
 
-namespace fitscope {
+namespace fitscope::ui {
 
 enum class Appearance : std::uint8_t { System, Light, Dark };
 
@@ -39,4 +39,4 @@ void setUpApplication();
 void applyAppearance(Appearance appearance);
 [[nodiscard]] QPixmap applicationIcon(int side);
 
-}  // namespace fitscope
+}  // namespace fitscope::ui

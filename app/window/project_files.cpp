@@ -3,10 +3,10 @@
 #include <QFileInfo>
 #include <QMessageBox>
 
-#include "app/export/export.hpp"
 #include "app/state/qt_text.hpp"
+#include "core/base/digest.hpp"
 
-namespace fitscope {
+namespace fitscope::ui {
 namespace {
 
 // Empty for a file that has gone or changed since it was read: that must not cost anyone their
@@ -15,7 +15,8 @@ std::vector<std::string> hashesOf(const Snapshot& snapshot, const std::stop_toke
     std::vector<std::string> hashes;
     hashes.reserve(snapshot.analyzers.size());
     for (const AnalyzerPtr& analyzer : snapshot.analyzers) {
-        hashes.push_back(sha256Of(analyzer->imported(), stop).value_or(""));
+        hashes.push_back(
+            sha256Of(analyzer->imported().path, analyzer->imported().stamp, stop).value_or(""));
     }
     return hashes;
 }
@@ -36,7 +37,7 @@ ProjectFiles::ProjectFiles(Workspace& workspace, Preferences& preferences, Notic
 Project ProjectFiles::current() const {
     const SnapshotPtr& snapshot = workspace_.document.snapshot();
     const Request& wanted = workspace_.document.request();
-    return {snapshot && snapshot->request.models != wanted.models ? snapshot->request : wanted,
+    return {snapshot && snapshot->request.models() != wanted.models() ? snapshot->request : wanted,
             saved_.hashes, workspace_.notebook.notes().toStdString(),
             workspace_.notebook.log().toStdString()};
 }
@@ -57,7 +58,7 @@ void ProjectFiles::openProjectFile(const QString& path) {
 }
 
 void ProjectFiles::load(const Project& project, const QString& path, const Project& asSaved) {
-    const std::vector<std::string>& models = project.request.models;
+    const std::vector<std::string> models = project.request.models();
     for (int model = 0; !path.isEmpty() && model < countOf(models); ++model) {
         if (!QFileInfo::exists(toQt(models[model]))) {
             notices_.post(Tone::Caution,
@@ -74,7 +75,7 @@ void ProjectFiles::load(const Project& project, const QString& path, const Proje
         saved_ = asSaved;
         workspace_.notebook.setNotes(toQt(project.notes));
         workspace_.notebook.setLog(toQt(project.log));
-        preferences_.addRecentFile(path.isEmpty() ? toQt(project.request.models.front()) : path);
+        preferences_.addRecentFile(path.isEmpty() ? toQt(project.request.models().front()) : path);
         if (!path.isEmpty()) {
             checkHashes();
         }
@@ -83,11 +84,13 @@ void ProjectFiles::load(const Project& project, const QString& path, const Proje
 }
 
 void ProjectFiles::locate(Project project, const QString& path, const Project& asSaved, int model) {
-    std::string& place = project.request.models[model];
+    const std::string place = project.request.models()[model];
     const QString found = askWhatToOpen(notices_.window(), "Locate " + plain(fileNameOf(place)),
                                         "Models (*.onnx *.tflite)");
-    if (!found.isEmpty()) {
-        place = found.toStdString();
+    for (Variant& variant : project.request.variants) {
+        if (!found.isEmpty() && variant.model == place) {
+            variant.model = found.toStdString();
+        }
     }
     if (!found.isEmpty() || !QFileInfo::exists(toQt(place))) {
         guardChanges([=, this] { load(project, path, asSaved); });
@@ -104,7 +107,7 @@ void ProjectFiles::checkHashes() {
                     Project asOpened = saved_;
                     asOpened.request = snapshot->request;
                     notices_.post(Tone::Caution,
-                                  plain(fileNameOf(snapshot->request.models[model])) +
+                                  plain(fileNameOf(snapshot->request.models()[model])) +
                                       " has changed since this project was saved. The figures are "
                                       "for the file as it is now.",
                                   {{"Locate the original…",
@@ -125,7 +128,7 @@ void ProjectFiles::save(const Then& then) {
 
 void ProjectFiles::askAndSave(const Then& then) {
     const QString suggestion =
-        path_.isEmpty() ? pathBeside(current().request.models.front(), ".fitscope") : path_;
+        path_.isEmpty() ? pathBeside(current().request.models().front(), ".fitscope") : path_;
     const QString path = askWhereToSave(notices_.window(), "Save the project", suggestion,
                                         {"fitscope project (*.fitscope)"});
     if (!path.isEmpty()) {
@@ -135,26 +138,27 @@ void ProjectFiles::askAndSave(const Then& then) {
 
 void ProjectFiles::saveAs(const QString& path, const Then& then) {
     checking_.stop();
-    saving_.start("Saving the project", [=, this, asked = current(),
-                                         snapshot = workspace_.document.snapshot()](
-                                            const JobLane::Job& job) {
-        Project project = asked;
-        project.hashes = hashesOf(*snapshot, job.stop);
-        job.deliver([=, this, written = writeProject(path.toStdString(), project)] {
-            if (!workspace_.check(written)) {
-                return;
-            }
-            preferences_.addRecentFile(path);
-            if (workspace_.document.request().models.front() == project.request.models.front()) {
-                path_ = path;
-                saved_ = project;
-                emit changed();
-            }
-            if (then) {
-                then();
-            }
-        });
-    });
+    saving_.start("Saving the project",
+                  [=, this, asked = current(),
+                   snapshot = workspace_.document.snapshot()](const JobLane::Job& job) {
+                      Project project = asked;
+                      project.hashes = hashesOf(*snapshot, job.stop);
+                      job.deliver([=, this, written = writeProject(path.toStdString(), project)] {
+                          if (!workspace_.check(written)) {
+                              return;
+                          }
+                          preferences_.addRecentFile(path);
+                          if (workspace_.document.request().models().front() ==
+                              project.request.models().front()) {
+                              path_ = path;
+                              saved_ = project;
+                              emit changed();
+                          }
+                          if (then) {
+                              then();
+                          }
+                      });
+                  });
 }
 
 void ProjectFiles::guardChanges(const Then& then) {
@@ -181,4 +185,4 @@ void ProjectFiles::guardChanges(const Then& then) {
     question->open();
 }
 
-}  // namespace fitscope
+}  // namespace fitscope::ui

@@ -5,7 +5,7 @@
 #include "app/window/preferences.hpp"
 #include "core/project/project.hpp"
 
-namespace fitscope {
+namespace fitscope::ui {
 
 // Opens models and projects, saves projects, and guards what is not saved.
 class ProjectFiles : public QObject {
@@ -49,4 +49,4 @@ private:
     Task saving_;
 };
 
-}  // namespace fitscope
+}  // namespace fitscope::ui

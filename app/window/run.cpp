@@ -11,7 +11,7 @@
 #include "app/state/qt_text.hpp"
 #include "app/window/main_window.hpp"
 
-namespace fitscope {
+namespace fitscope::ui {
 namespace {
 
 constexpr int kBadUsage = 2;
@@ -37,7 +37,7 @@ Status exportPicture(const WindowOptions& options) {
     while (!workspace.tasks.idle()) {
         QApplication::processEvents(QEventLoop::WaitForMoreEvents);
     }
-    if (outcome && !options.request.models.empty() && !workspace.document.snapshot()) {
+    if (outcome && !options.request.models().empty() && !workspace.document.snapshot()) {
         outcome = answer({options.request}, nullptr).map([](const SnapshotPtr& /*snapshot*/) {});
     }
     return outcome.and_then([&] {
@@ -132,4 +132,4 @@ int runWindow(int argc, char** argv) {
     }
 }
 
-}  // namespace fitscope
+}  // namespace fitscope::ui

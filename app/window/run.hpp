@@ -2,11 +2,11 @@
 
 #include "app/options/window_options.hpp"
 
-namespace fitscope {
+namespace fitscope::ui {
 
 // Writes the file that --export names. It needs a QApplication, but no display.
 [[nodiscard]] Status exportWithoutDisplay(const WindowOptions& options);
 // The whole program. Returns its exit code.
 [[nodiscard]] int runWindow(int argc, char** argv);
 
-}  // namespace fitscope
+}  // namespace fitscope::ui

@@ -6,7 +6,7 @@
 #include "app/state/qt_text.hpp"
 #include "core/base/files.hpp"
 
-namespace fitscope {
+namespace fitscope::ui {
 namespace {
 
 QByteArray contentOf(const QString& path) {
@@ -14,8 +14,8 @@ QByteArray contentOf(const QString& path) {
     return file.open(QIODevice::ReadOnly) ? file.readAll() : QByteArray();
 }
 
-Request sampleRequest(std::vector<std::string> models, const Budgets& budgets) {
-    return {.models = std::move(models), .settings = {.target = {.budgets = budgets}}};
+Request sampleRequest(const std::vector<std::string>& models, const Budgets& budgets) {
+    return Request::of(models, {.target = {.budgets = budgets}});
 }
 
 }  // namespace
@@ -38,7 +38,8 @@ Result<Request> unpack(const Sample& sample) {
     const QDir folder(QStandardPaths::writableLocation(QStandardPaths::CacheLocation) + "/samples");
     folder.mkpath(".");
     Request request = sample.request;
-    for (std::string& model : request.models) {
+    for (Variant& variant : request.variants) {
+        std::string& model = variant.model;
         const QByteArray bundled = contentOf(":/samples/" + toQt(model));
         model = folder.filePath(toQt(model)).toStdString();
         if (contentOf(toQt(model)) != bundled) {
@@ -51,4 +52,4 @@ Result<Request> unpack(const Sample& sample) {
     return request;
 }
 
-}  // namespace fitscope
+}  // namespace fitscope::ui

@@ -2,9 +2,9 @@
 
 #include <QString>
 
-#include "core/analysis/settings.hpp"
+#include "core/settings/settings.hpp"
 
-namespace fitscope {
+namespace fitscope::ui {
 
 // A question about the bundled models.
 struct Sample {
@@ -17,4 +17,4 @@ struct Sample {
 // Copies its models into the user's cache, where they can be opened, hashed and named by a project.
 [[nodiscard]] Result<Request> unpack(const Sample& sample);
 
-}  // namespace fitscope
+}  // namespace fitscope::ui

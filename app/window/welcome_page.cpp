@@ -8,7 +8,7 @@
 #include "app/state/qt_text.hpp"
 #include "app/views/base/widgets.hpp"
 
-namespace fitscope {
+namespace fitscope::ui {
 namespace {
 
 constexpr int kRecentOnWelcome = 4;
@@ -154,4 +154,4 @@ QLayout* WelcomePage::makeRecentList(const Preferences& preferences) {
     return grid;
 }
 
-}  // namespace fitscope
+}  // namespace fitscope::ui

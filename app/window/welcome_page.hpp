@@ -5,7 +5,7 @@
 #include "app/window/preferences.hpp"
 #include "app/window/samples.hpp"
 
-namespace fitscope {
+namespace fitscope::ui {
 
 // What shows until a model is open.
 class WelcomePage : public QWidget {
@@ -17,7 +17,7 @@ public:
 signals:
     void openWanted();
     void explanationWanted();
-    void sampleChosen(const fitscope::Sample& sample);
+    void sampleChosen(const fitscope::ui::Sample& sample);
     void fileChosen(const QString& path);
 
 private:
@@ -25,4 +25,4 @@ private:
     [[nodiscard]] QLayout* makeRecentList(const Preferences& preferences);
 };
 
-}  // namespace fitscope
+}  // namespace fitscope::ui

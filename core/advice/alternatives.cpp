@@ -1,6 +1,6 @@
 #include "core/advice/alternatives.hpp"
 
-#include "core/target/boards.hpp"
+#include "core/boards/boards.hpp"
 
 namespace fitscope {
 namespace {
@@ -26,9 +26,9 @@ std::vector<AnalysisPtr> analyzeEach(const Analyzer& analyzer, Settings settings
 std::vector<AnalysisPtr> underEachRuntime(const Analyzer& analyzer, const Settings& settings,
                                           const Progress& progress) {
     std::vector<Target> targets;
-    for (const RuntimeKind runtime : kRuntimeKinds) {
+    for (const Runtime& runtime : runtimes()) {
         targets.push_back(settings.target);
-        targets.back().runtime = runtime;
+        targets.back().runtime = runtime.name;
     }
     return analyzeEach(analyzer, settings, targets, progress);
 }
@@ -37,8 +37,8 @@ std::vector<AnalysisPtr> onEachBoard(const Analyzer& analyzer, const Settings& s
                                      const Progress& progress) {
     std::vector<Target> targets;
     for (const Board& board : builtInBoards()) {
-        targets.push_back(targetOf(board));
-        targets.back().marginPercent = settings.target.marginPercent;
+        targets.push_back(settings.target);
+        targets.back().moveTo(board);
     }
     return analyzeEach(analyzer, settings, targets, progress);
 }

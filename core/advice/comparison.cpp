@@ -9,35 +9,45 @@ namespace {
 
 // What an operator does, free of names, types and layout.
 struct Outline {
-    std::size_t family;
+    Family family;
+    std::string_view otherType;  // Tells operators of no family apart.
     std::int64_t outputElements;
     std::int64_t kernel;
     std::int64_t macs;
     bool grouped;
 };
 
-std::vector<Outline> outlinesOf(const Network& network, std::vector<std::string>& families) {
+// Converters choose freely among the members of these groups.
+Family likeFamily(const Operator& op) {
+    if (op.reach == Reach::Reduce) {
+        return Family::ReduceMean;
+    }
+    switch (op.role) {
+        case Role::View:
+            return Family::Reshape;
+        case Role::Dense:
+            return Family::Gemm;
+        case Role::Resize:
+            return Family::Resize;
+        default:
+            return op.family;
+    }
+}
+
+std::vector<Outline> outlinesOf(const Network& network) {
     std::vector<Outline> outlines;
     for (const Operator& op : network.operators) {
-        std::string family = op.family;
-        if (op.reach == Reach::Reduce || op.role == Role::View || op.role == Role::Dense) {
-            family = fmt::format(
-                "role {}", static_cast<int>(op.reach == Reach::Reduce ? Role::Reduce : op.role));
-        }
-        if (!contains(families, family)) {
-            families.push_back(family);
-        }
-        outlines.push_back(
-            {static_cast<std::size_t>(std::ranges::find(families, family) - families.begin()),
-             op.outputs.empty() ? 0 : network.outputOf(op).elements(),
-             network.slidingOf(op, kRows).kernel, op.macs, op.groups > 1});
+        outlines.push_back({likeFamily(op),
+                            likeFamily(op) == Family::Other ? op.type : std::string_view(),
+                            op.outputs.empty() ? 0 : network.outputOf(op).elements(),
+                            network.slidingOf(op, kRows).kernel, op.macs, op.groups > 1});
     }
     return outlines;
 }
 
 // 0 for operators that cannot be a pair.
 int likeness(const Outline& a, const Outline& b) {
-    if (a.family != b.family || a.grouped != b.grouped) {
+    if (a.family != b.family || a.otherType != b.otherType || a.grouped != b.grouped) {
         return 0;
     }
     return 1 + (a.kernel == b.kernel ? 2 : 0) + (a.outputElements == b.outputElements ? 1 : 0) +
@@ -73,8 +83,8 @@ public:
         std::vector<OperatorPair> found;
         for (int row = rows_ - 1, column = columns_ - 1; row >= 0 || column >= 0;) {
             const Step step = stepAt(row, column);
-            found.push_back({step == Step::OnlyB ? std::nullopt : std::optional(row--),
-                             step == Step::OnlyA ? std::nullopt : std::optional(column--)});
+            found.push_back({step == Step::OnlyB ? std::nullopt : std::optional(OpId(row--)),
+                             step == Step::OnlyA ? std::nullopt : std::optional(OpId(column--))});
         }
         std::ranges::reverse(found);
         return found;
@@ -106,22 +116,18 @@ private:
 }  // namespace
 
 std::vector<OperatorPair> pairOperators(const Network& a, const Network& b) {
-    std::vector<std::string> families;
-    const std::vector<Outline> first = outlinesOf(a, families);
-    return Alignment(first, outlinesOf(b, families)).pairs();
+    return Alignment(outlinesOf(a), outlinesOf(b)).pairs();
 }
 
 std::vector<Difference> differences(const Analysis& a, const Analysis& b) {
     std::vector<Difference> rows = {
         {"Type", std::string(nameOf(a.facts->type)), std::string(nameOf(b.facts->type)), ""}};
-    const std::vector<Figure> first = figuresOf(a);
-    const std::vector<Figure> second = figuresOf(b);
-    for (std::size_t at = 0; at < first.size(); ++at) {
-        const std::optional<std::int64_t> from = first[at].value;
-        const std::optional<std::int64_t> to = second[at].value;
+    for (const auto& [first, second] : figuresSideBySide(a, b)) {
+        const std::optional<std::int64_t> from = first.value;
+        const std::optional<std::int64_t> to = second.value;
         const bool comparable = from > 0 && to && !a.lowerBoundsOnly && !b.lowerBoundsOnly;
         if (from || to) {
-            rows.push_back({first[at].label, first[at].text, second[at].text,
+            rows.push_back({first.label, first.text, second.text,
                             comparable
                                 ? fmt::format("{:.2f}×", ratioOf(to.value_or(0), from.value_or(0)))
                                 : ""});

@@ -6,8 +6,8 @@ namespace fitscope {
 
 // Operators of two variants that do the same work; a side is empty where it has none.
 struct OperatorPair {
-    std::optional<int> a;
-    std::optional<int> b;
+    std::optional<OpId> a;
+    std::optional<OpId> b;
     bool operator==(const OperatorPair&) const = default;
 };
 

@@ -4,11 +4,14 @@
 
 namespace fitscope {
 
-std::vector<Figure> figuresOf(const Analysis& analysis) {
+namespace {
+
+// `own` lists the runtimes' figures of both sides, so that their labels come in the same order.
+std::vector<Figure> figuresOf(const Analysis& analysis, const std::vector<OwnFigure>& own) {
     const Network& network = analysis.network();
     const MemoryFigures& memory = analysis.memory;
-    const auto size = [&](const char* label, std::optional<Bytes> bytes, bool headline) {
-        return Figure{label, bytes,
+    const auto size = [&](std::string_view label, std::optional<Bytes> bytes, bool headline) {
+        return Figure{std::string(label), bytes,
                       (bytes && analysis.lowerBoundsOnly ? "≥ " : "") + formatSize(bytes, "–"),
                       headline};
     };
@@ -21,14 +24,18 @@ std::vector<Figure> figuresOf(const Analysis& analysis) {
         memory.traffic ? std::optional(cappedAdd(memory.traffic->written, memory.traffic->read))
                        : std::nullopt;
     const TensorId largest = analysis.facts->largestTensor;
-    return {
+    std::vector<Figure> figures = {
         count("Operators", network.size(), false),
         size("Unscheduled peak", analysis.facts->unscheduledBytes, true),
-        size("Largest tensor", largest == kNone ? 0 : network.tensors[largest].bytes(), false),
+        size("Largest tensor", largest == TensorId::None ? 0 : network.tensors[largest].bytes(),
+             false),
         size("Floor", memory.floor, false),
-        size("With no slow pool", memory.withMargin ? std::nullopt : memory.noPoolFloor, false),
-        size("Lower bound", memory.lowerBound, false),
-        size("Need with margin", memory.withMargin, true),
+        size("With no slow pool", memory.bounds ? std::nullopt : memory.noPoolFloor, false),
+    };
+    for (const OwnFigure& figure : own) {
+        figures.push_back(size(figure.label, memory.ownFigure(figure.key), figure.headline));
+    }
+    const std::vector<Figure> rest = {
         size("Fast memory", memory.fast, true),
         size("Slow memory", memory.slow, true),
         size("Traffic", traffic, true),
@@ -42,6 +49,21 @@ std::vector<Figure> figuresOf(const Analysis& analysis) {
         count("Parameters", network.parameterCount(), true),
         count("Stages", countOf(analysis.plan.stages), false),
     };
+    figures.insert(figures.end(), rest.begin(), rest.end());
+    return figures;
+}
+
+}  // namespace
+
+std::vector<std::pair<Figure, Figure>> figuresSideBySide(const Analysis& a, const Analysis& b) {
+    std::vector<OwnFigure> own = a.memory.own;
+    std::ranges::copy_if(b.memory.own, std::back_inserter(own),
+                         [&](const OwnFigure& figure) { return !a.memory.ownFigure(figure.key); });
+    std::vector<std::pair<Figure, Figure>> pairs;
+    std::ranges::transform(
+        figuresOf(a, own), figuresOf(b, own), std::back_inserter(pairs),
+        [](const Figure& first, const Figure& second) { return std::pair(first, second); });
+    return pairs;
 }
 
 }  // namespace fitscope

@@ -11,7 +11,8 @@ struct Figure {
     bool headline = false;  // Worth showing beside a remedy.
 };
 
-// What two analyses are compared by. Every analysis gives the same labels in the same order.
-[[nodiscard]] std::vector<Figure> figuresOf(const Analysis& analysis);
+// What two analyses are compared by. A figure that one side lacks has no value there.
+[[nodiscard]] std::vector<std::pair<Figure, Figure>> figuresSideBySide(const Analysis& a,
+                                                                       const Analysis& b);
 
 }  // namespace fitscope

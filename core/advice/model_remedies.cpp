@@ -8,6 +8,7 @@
 #include "core/passes/whatif/channels.hpp"
 #include "core/passes/whatif/image.hpp"
 #include "core/passes/whatif/quantize.hpp"
+#include "core/settings/changes.hpp"
 
 namespace fitscope {
 namespace {
@@ -60,17 +61,19 @@ void dismissIdleSizes(Trials& trials, const SizeLadder& ladder, const std::vecto
     const Result<AnalysisPtr> idle =
         helpful > 0 ? trials.plan(steps[helpful - 1]) : badInput("none is milder");
     if (idle && !trials.eases(**idle)) {
-        trials.dismiss({"input_size", "Shrink the input a little", "", true, steps[helpful - 1]},
-                       fmt::format("Going from {} down to {} {}.", ladder.text(ladder.input.grid()),
-                                   ladder.text(ladder.sizes[helpful - 1]), trials.effectOf(**idle)),
-                       *idle);
+        trials.dismiss(
+            {RemedyKind::InputSize, "Shrink the input a little", "", true, steps[helpful - 1]},
+            fmt::format("Going from {} down to {} {}.", ladder.text(ladder.input.grid()),
+                        ladder.text(ladder.sizes[helpful - 1]), trials.effectOf(**idle)),
+            *idle);
     }
 }
 
 void tryCrops(Trials& trials, const SizeLadder& ladder) {
     if (const Status possible = requireFullyConvolutional(trials.before().network()); !possible) {
-        trials.dismiss({"crops", "Run on overlapping crops", "", false, trials.settings()},
-                       "It cannot be done: " + possible.error().cause + ".");
+        trials.dismiss(
+            {RemedyKind::Crops, "Run on overlapping crops", "", false, trials.settings()},
+            "It cannot be done: " + possible.error().cause + ".");
         return;
     }
     Settings cropped = trials.settings();
@@ -78,7 +81,7 @@ void tryCrops(Trials& trials, const SizeLadder& ladder) {
     const std::vector<Settings> steps = sizeSteps(ladder, cropped);
     searchSteps(trials, steps, [&](int at, const std::string& fits) {
         const Result<AnalysisPtr> result = trials.plan(steps[at]);
-        return Lever{"crops",
+        return Lever{RemedyKind::Crops,
                      fmt::format("Run on overlapping crops of {}", ladder.text(ladder.sizes[at])),
                      fmt::format("{}It takes {} for one input, and results change near the seams.",
                                  fits.empty() ? "" : "The largest crop that " + fits + ". ",
@@ -98,19 +101,19 @@ std::vector<OpRange> layersThatBreak(const Analysis& analysis) {
         budgets.slow != 0;
     const Bytes room = budgets.fast.value_or(kUnlimited) +
                        (analysis.fits() == true ? 0 : budgets.slow.value_or(0));
-    const double overhead =
-        std::max(ratioOf(analysis.memory.withMargin.value_or(0), facts.unscheduledBytes), 1.0);
+    const double overhead = std::max(
+        ratioOf(analysis.memory.bounds.value_or(NeedBounds()).ample, facts.unscheduledBytes), 1.0);
     std::vector<int> brokenBefore = {0};
-    for (int index = 0; index < network.size(); ++index) {
+    for (const OpId index : network.ops()) {
         const bool broken = hasBrokenStage
                                 ? !analysis.plan.stages[analysis.plan.stageOf(index)].fits
                                 : ratioOf(facts.liveBytes[index], room) * overhead > 1;
         brokenBefore.push_back(brokenBefore.back() + (broken ? 1 : 0));
     }
-    std::vector<bool> wanted(network.tensors.size());
+    ByTensor<bool> wanted(network.tensors.size());
     std::vector<OpRange> layers;
     bool all = true;
-    for (int index = network.size() - 1; index >= 0; --index) {
+    for (OpId index = network.ops().last; index >= 0; --index) {
         const Operator& op = network.operators[index];
         const bool feeds = std::ranges::any_of(op.outputs, [&](TensorId id) {
             const OpRange life = facts.lifetimes.life(id);
@@ -125,14 +128,14 @@ std::vector<OpRange> layersThatBreak(const Analysis& analysis) {
         } else if (!layers.empty() && layers.back().first == index + 1) {
             layers.back().first = index;
         } else {
-            layers.push_back({index, index});
+            layers.emplace_back(index, index);
         }
     }
     std::ranges::reverse(layers);
     return all ? std::vector<OpRange>() : layers;
 }
 
-void searchWidths(Trials& trials, const Settings& from, const std::string& kind,
+void searchWidths(Trials& trials, const Settings& from, RemedyKind kind,
                   const std::string& layers) {
     const std::vector<Settings> steps = widthSteps(from);
     searchSteps(trials, steps, [&](int at, const std::string& fits) {
@@ -157,7 +160,7 @@ bool offerCombination(Trials& trials, const Settings& settings, bool retraining)
     }
     return parts.size() > 1 &&
            trials.offerIfItFits(
-               {"combination", "Combine " + listInWords(parts),
+               {RemedyKind::Combination, "Combine " + listInWords(parts),
                 "Milder changes together do what one alone cannot, or only when it is drastic.",
                 retraining, settings});
 }
@@ -197,7 +200,7 @@ void combineFor(Trials& trials, const Settings& base, Standing goal) {
 void tryInputSizes(Trials& trials) {
     const Result<SizeLadder> ladder = sizeLadderOf(trials.before().network());
     if (!ladder) {
-        trials.dismiss({"input_size", "Shrink the input", "", true, trials.settings()},
+        trials.dismiss({RemedyKind::InputSize, "Shrink the input", "", true, trials.settings()},
                        "It cannot be done: " + ladder.error().cause + ".");
         return;
     }
@@ -209,7 +212,7 @@ void tryInputSizes(Trials& trials) {
     const std::optional<int> found =
         searchSteps(trials, steps, [&](int at, const std::string& fits) {
             return Lever{
-                "input_size", "Shrink the input to " + ladder->text(ladder->sizes[at]),
+                RemedyKind::InputSize, "Shrink the input to " + ladder->text(ladder->sizes[at]),
                 fits.empty()
                     ? "The smallest input tried."
                     : fmt::format(
@@ -225,9 +228,9 @@ void tryWidths(Trials& trials) {
     local.whatIf.widthOps =
         keepsOperators(local.whatIf) ? layersThatBreak(trials.before()) : std::vector<OpRange>();
     if (!local.whatIf.widthOps.empty()) {
-        searchWidths(trials, local, "local_width", "only the layers that break");
+        searchWidths(trials, local, RemedyKind::LocalWidth, "only the layers that break");
     }
-    searchWidths(trials, trials.settings(), "width",
+    searchWidths(trials, trials.settings(), RemedyKind::Width,
                  trials.settings().whatIf.widthOps.empty() ? "every layer" : "the chosen layers");
 }
 
@@ -242,30 +245,27 @@ void tryArchitecture(Trials& trials) {
         }
     };
     attempt(requireFullyConvolutional(network).has_value(),
-            {"stride_first", "Start with a stride-2 layer",
+            {RemedyKind::StrideFirst, "Start with a stride-2 layer",
              "Everything behind it runs at half the size, and the output is upsampled."},
             [](WhatIf& whatIf) { whatIf.strideFirst = true; });
     const bool hasSkips = !trials.before().facts->skips.empty();
     attempt(hasSkips,
-            {"drop_skip", "Drop the largest skip",
+            {RemedyKind::DropSkip, "Drop the largest skip",
              "The layer behind its Concat reads only the other path."},
             [](WhatIf& whatIf) { ++whatIf.dropSkips; });
     attempt(hasSkips,
-            {"narrow_skips", "Narrow the skips to a quarter",
+            {RemedyKind::NarrowSkips, "Narrow the skips to a quarter",
              "A 1×1 convolution cuts each skip's channels as soon as it is made."},
             [](WhatIf& whatIf) { whatIf.narrowSkips = std::min(whatIf.narrowSkips, 0.25); });
     attempt(hasSkips,
-            {"add_skips", "Join the skips by Add",
+            {RemedyKind::AddSkips, "Join the skips by Add",
              "An Add holds three tensors' worth of memory where a Concat holds four."},
             [](WhatIf& whatIf) { whatIf.addSkips = true; });
-    // Our own runtimes compute a ConvTranspose like any convolution; the others treat it worse.
-    const bool prefersResize =
-        !isOneOf(trials.settings().target.runtime, {RuntimeKind::Tiled, RuntimeKind::Arena});
-    attempt(
-        prefersResize && std::ranges::count(network.operators, Reach::Spread, &Operator::reach) > 0,
-        {"resize_conv", "Replace ConvTranspose with Conv and Resize",
-         "A 1×1 convolution and a nearest Resize need no buffers of their own."},
-        [](WhatIf& whatIf) { whatIf.resizeConv = true; });
+    attempt(trials.before().runtime().prefersResize &&
+                std::ranges::count(network.operators, Reach::Spread, &Operator::reach) > 0,
+            {RemedyKind::ResizeConv, "Replace ConvTranspose with Conv and Resize",
+             "A 1×1 convolution and a nearest Resize need no buffers of their own."},
+            [](WhatIf& whatIf) { whatIf.resizeConv = true; });
 }
 
 void tryCombinations(Trials& trials) {
@@ -275,7 +275,7 @@ void tryCombinations(Trials& trials) {
         base.whatIf.int8Io || (!base.whatIf.asInt8 && hasFloatEnds(trials.before().network()));
     Settings streamed = base;
     streamed.options.streamInput =
-        base.options.streamInput || base.target.runtime == RuntimeKind::Tiled;
+        base.options.streamInput || trials.before().runtime().honours(option::kStreamInput);
     for (const Standing goal : trials.goals()) {
         if (const Result<AnalysisPtr> result = trials.plan(streamed);
             result && standingOf(**result) >= goal && !hasMildRemedy(trials, goal)) {

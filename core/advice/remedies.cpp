@@ -7,6 +7,15 @@
 
 namespace fitscope {
 
+std::string_view nameOf(RemedyKind kind) {
+    static constexpr std::array kNames = {
+        "int8",         "int8_io",     "stream_input", "recompute",    "lz4",
+        "xip",          "budget",      "runtime",      "board",        "crops",
+        "input_size",   "local_width", "width",        "stride_first", "drop_skip",
+        "narrow_skips", "add_skips",   "resize_conv",  "combination"};
+    return kNames.at(static_cast<std::size_t>(kind));
+}
+
 Result<Advice> advise(const Analyzer& analyzer, const Settings& settings,
                       const Progress& progress) {
     const Result<AnalysisPtr> before = analyzer.analyze(settings, progress.stop);
@@ -53,12 +62,10 @@ std::vector<const Remedy*> Advice::best(int count) const {
 }
 
 std::vector<Change> changesBetween(const Analysis& before, const Analysis& after) {
-    const std::vector<Figure> from = figuresOf(before);
-    const std::vector<Figure> to = figuresOf(after);
     std::vector<Change> changes;
-    for (std::size_t at = 0; at < from.size(); ++at) {
-        if (from[at].headline && from[at].value && to[at].value && from[at].text != to[at].text) {
-            changes.push_back({from[at].label, from[at].text, to[at].text});
+    for (const auto& [from, to] : figuresSideBySide(before, after)) {
+        if (from.headline && from.value && to.value && from.text != to.text) {
+            changes.push_back({from.label, from.text, to.text});
         }
     }
     return changes;

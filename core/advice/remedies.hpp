@@ -1,13 +1,38 @@
 #pragma once
 
-#include "core/advice/progress.hpp"
 #include "core/analysis/analyzer.hpp"
+#include "core/base/progress.hpp"
 
 namespace fitscope {
 
+enum class RemedyKind : std::uint8_t {
+    Int8,
+    Int8Io,
+    StreamInput,
+    Recompute,
+    Lz4,
+    Xip,
+    Budget,
+    Runtime,
+    Board,
+    Crops,
+    InputSize,
+    LocalWidth,
+    Width,
+    StrideFirst,
+    DropSkip,
+    NarrowSkips,
+    AddSkips,
+    ResizeConv,
+    Combination,
+};
+
+// As the JSON spells it: "input_size".
+[[nodiscard]] std::string_view nameOf(RemedyKind kind);
+
 // A change that was really planned. Its settings are `result->settings`.
 struct Remedy {
-    std::string kind;   // "int8", "input_size", "width" and so on.
+    RemedyKind kind = RemedyKind::Budget;
     std::string title;  // "Shrink the input to 160×160"
     std::string text;   // Whole sentences: what it does and costs, or why it does not help.
     bool retraining = false;

@@ -68,7 +68,7 @@ Result<SizeMap> layOutSizeMap(const Analyzer& analyzer, const Settings& settings
             map.widths.insert(map.widths.begin(), settings.whatIf.width * share);
         }
     } else {
-        notes.push_back(narrower.error().cause + ".");
+        notes.push_back(narrower.error().reason() + ".");
     }
     map.column = countOf(map.sizes) - 1;
     map.row = countOf(map.widths) - 1;
@@ -80,7 +80,7 @@ SizeCell planCell(const Analyzer& analyzer, const SizeMap& map, int column, int 
                   const std::stop_token& stop) {
     const Result<AnalysisPtr> analysis = analyzer.analyze(map.settingsAt(column, row), stop);
     if (!analysis) {
-        return {.problem = analysis.error().cause};
+        return {.problem = analysis.error().reason()};
     }
     return {(*analysis)->verdict, (*analysis)->facts->unscheduledBytes};
 }

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/advice/progress.hpp"
 #include "core/analysis/analyzer.hpp"
+#include "core/base/progress.hpp"
 
 namespace fitscope {
 

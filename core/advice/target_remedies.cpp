@@ -25,7 +25,7 @@ Settings withEnoughOfTheRest(Trials& trials, Settings settings) {
         const auto failure = std::ranges::find(result->failures, kind, &Failure::kind);
         Bytes need = failure == result->failures.end() ? 0 : failure->neededBytes.value_or(0);
         if (kind == FailureKind::Slow && result->fits() != true) {
-            need = result->memory.withMargin.value_or(need);
+            need = result->memory.bounds ? result->memory.bounds->ample : need;
         }
         if (need > 0) {
             settings.target.budgets.*budget = settings.target.budgetFor(need);
@@ -34,8 +34,7 @@ Settings withEnoughOfTheRest(Trials& trials, Settings settings) {
     return settings;
 }
 
-void offerBudgets(Trials& trials, const Settings& settings, const std::string& kind,
-                  const std::string& text) {
+void offerBudgets(Trials& trials, const Settings& settings, const std::string& text) {
     const Budgets& had = trials.settings().target.budgets;
     const Budgets& wanted = settings.target.budgets;
     std::vector<std::string> parts;
@@ -48,7 +47,8 @@ void offerBudgets(Trials& trials, const Settings& settings, const std::string& k
         }
     }
     if (!parts.empty()) {
-        trials.offerIfItFits({kind, "Provide " + listInWords(parts), text, false, settings});
+        trials.offerIfItFits(
+            {RemedyKind::Budget, "Provide " + listInWords(parts), text, false, settings});
     }
 }
 
@@ -60,38 +60,38 @@ void tryExportOptions(Trials& trials) {
     if (std::ranges::any_of(before.network().tensors, isFloat, &Tensor::type) &&
         !now.whatIf.asInt8) {
         const bool partly = !isFloat(before.facts->type);
-        trials.judge({"int8",
+        trials.judge({RemedyKind::Int8,
                       partly ? "Quantize the operators that stayed float" : "Quantize to int8",
                       "Static quantization needs sample inputs, but no training.", false,
                       edited(now, [](Settings& s) { s.whatIf.asInt8 = true; })});
     }
     if (hasFloatEnds(before.network())) {
-        trials.judge({"int8_io", "Use int8 inputs and outputs",
+        trials.judge({RemedyKind::Int8Io, "Use int8 inputs and outputs",
                       "The application converts them, with the scale and zero point of each.",
                       false, edited(now, [](Settings& s) { s.whatIf.int8Io = true; })});
     }
-    if (now.target.runtime == RuntimeKind::Tiled && !now.options.streamInput) {
-        trials.judge({"stream_input", "Stream the input",
+    if (before.runtime().honours(option::kStreamInput) && !now.options.streamInput) {
+        trials.judge({RemedyKind::StreamInput, "Stream the input",
                       "It arrives row by row, as from a camera, and is never held whole.", false,
                       edited(now, [](Settings& s) { s.options.streamInput = true; })});
     }
-    if (now.target.runtime == RuntimeKind::Tiled) {
-        trials.offerIfItFits({"recompute", "Allow more recomputation",
+    if (before.runtime().honours(option::kMaxRecompute)) {
+        trials.offerIfItFits({RemedyKind::Recompute, "Allow more recomputation",
                               "Narrower tiles need less memory and compute their borders again.",
                               false, edited(now, [](Settings& s) {
                                   s.options.maxRecomputePercent =
                                       std::max(2 * s.options.maxRecomputePercent, 25.0);
                               })});
     }
-    if (before.runtime().compresses) {
+    if (before.runtime().honours(option::kLz4)) {
         const bool lz4 = !now.options.lz4;
-        trials.judge({"lz4",
+        trials.judge({RemedyKind::Lz4,
                       lz4 ? "Compress the weights with lz4" : "Leave the weights uncompressed",
                       "Compressed weights take less flash, but are unpacked into fast memory.",
                       false, edited(now, [&](Settings& s) { s.options.lz4 = lz4; })});
     }
-    if (before.runtime().compresses && !now.options.xip) {
-        trials.judge({"xip", "Execute in place (--xip)",
+    if (before.runtime().honours(option::kLz4) && !now.options.xip) {
+        trials.judge({RemedyKind::Xip, "Execute in place (--xip)",
                       "Weights are read where they lie in flash.", false,
                       edited(now, [](Settings& s) { s.options.xip = true; })});
     }
@@ -109,7 +109,7 @@ void tryBudgets(Trials& trials) {
         if (const std::optional<Bytes> least =
                 smallestFastBudget(trials.analyzer(), before, trials.stop());
             least && before.settings.target.budgets.fast) {
-            offerBudgets(trials, withFast(*least), "budget",
+            offerBudgets(trials, withFast(*least),
                          "The smallest budget that works with the rest unchanged.");
         }
         Settings pooled = trials.settings();
@@ -117,28 +117,26 @@ void tryBudgets(Trials& trials) {
             pooled.target.budgets.slow =
                 kBufferAlignment;  // Any pool at all, so that its need shows.
         }
-        offerBudgets(trials, withEnoughOfTheRest(trials, pooled), "budget",
+        offerBudgets(trials, withEnoughOfTheRest(trials, pooled),
                      "The smallest that works with this much fast memory.");
     }
     if (const std::optional<Bytes> alone = before.thresholds.noPoolFloor;
         alone && before.settings.target.budgets.fast) {
-        offerBudgets(trials, withFast(*alone), "budget",
-                     "The smallest budget that needs no slow memory.");
+        offerBudgets(trials, withFast(*alone), "The smallest budget that needs no slow memory.");
     }
 }
 
 void tryOtherTargets(Trials& trials) {
-    for (const RuntimeKind runtime : kRuntimeKinds) {
-        // Neural-ART is no choice on other chips, and a board that has it is offered below.
-        if (runtime != trials.settings().target.runtime && runtime != RuntimeKind::NeuralArt) {
-            const std::string_view caveat =
-                runtime == RuntimeKind::Tiled || runtime == RuntimeKind::Arena
-                    ? " fitscope plans it, but ships no runtime that executes it."
-                    : "";
+    for (const Runtime& runtime : runtimes()) {
+        // A board that has such a chip is offered below.
+        if (runtime.name != trials.settings().target.runtime && !runtime.needsItsOwnChip) {
+            const Wording& wording = runtime.wording;
             trials.offerIfItFits(
-                {"runtime", fmt::format("Use the {} runtime", nameOf(runtime)),
-                 fmt::format("{}{}", runtimeOf(runtime).summary, caveat), false,
-                 edited(trials.settings(), [&](Settings& s) { s.target.runtime = runtime; })});
+                {RemedyKind::Runtime, fmt::format("Use the {} runtime", runtime.name),
+                 fmt::format("{}{}{}", wording.summary, wording.whenOffered.empty() ? "" : " ",
+                             wording.whenOffered),
+                 false,
+                 edited(trials.settings(), [&](Settings& s) { s.target.runtime = runtime.name; })});
         }
     }
     std::vector<AnalysisPtr> boards =
@@ -153,10 +151,10 @@ void tryOtherTargets(Trials& trials) {
         if (smallest != boards.end()) {
             const Settings& settings = (*smallest)->settings;
             trials.offerIfItFits(
-                {"board", "Move to the " + settings.target.board.value().name,
+                {RemedyKind::Board, "Move to the " + settings.target.board.value().name,
                  fmt::format("The built-in board with the least fast memory on which it {}, under "
                              "the {} runtime.",
-                             fitsInWords(**smallest), nameOf(settings.target.runtime)),
+                             fitsInWords(**smallest), settings.target.runtime),
                  false, settings});
         }
     }

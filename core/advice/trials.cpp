@@ -5,6 +5,7 @@
 #include "core/base/sizes.hpp"
 #include "core/base/text.hpp"
 #include "core/passes/whatif/image.hpp"
+#include "core/settings/changes.hpp"
 
 namespace fitscope {
 namespace {
@@ -30,7 +31,7 @@ Standing standingOf(const Analysis& analysis) {
 
 std::string fitsInWords(const Analysis& analysis) {
     return fmt::format(
-        "{} {}", analysis.memory.withMargin ? "may fit" : "fits",
+        "{} {}", analysis.promises() ? "fits" : "may fit",
         standingOf(analysis) == Standing::FitsOnChip ? "in fast memory alone" : "with slow memory");
 }
 
@@ -39,9 +40,11 @@ Trials::Trials(const Analyzer& analyzer, AnalysisPtr before, std::stop_token sto
     const Analysis& now = *advice_.before;
     const bool tiles = now.runtime().tiles;
     const bool mayUsePool = now.settings.target.budgets.slow != 0;
-    if (now.memory.withMargin) {
-        obstacles_.push_back(
-            {"the need with margin", [](const Analysis& a) { return a.memory.withMargin; }});
+    if (now.memory.bounds) {
+        obstacles_.push_back({"the need with margin", [](const Analysis& a) {
+                                  return a.memory.bounds ? std::optional(a.memory.bounds->ample)
+                                                         : std::nullopt;
+                              }});
     } else if (failsBy(now, FailureKind::Fast) && tiles && mayUsePool) {
         obstacles_.push_back({"the floor", [](const Analysis& a) { return a.memory.floor; }});
     } else if (failsBy(now, FailureKind::Slow) && tiles && mayUsePool) {
@@ -104,12 +107,7 @@ Remedy Trials::remedyFor(const Lever& lever, AnalysisPtr result) const {
 void Trials::judge(const Lever& lever) {
     const Result<AnalysisPtr> result = plan(lever.settings);
     if (!result) {
-        const std::string& cause = result.error().cause;
-        const std::string_view marker = " cannot apply: ";
-        const std::size_t at = cause.find(marker);
-        dismiss(lever, "It cannot be done: " +
-                           (at == std::string::npos ? cause : cause.substr(at + marker.size())) +
-                           ".");
+        dismiss(lever, "It cannot be done: " + result.error().cause + ".");
     } else if (offerIfItFits(lever)) {
         return;
     } else if (eases(**result)) {

@@ -12,7 +12,7 @@ enum class Standing : std::uint8_t { Misses, InDoubt, FitsWithSlow, FitsOnChip }
 
 // A change to try, in words and in settings.
 struct Lever {
-    std::string kind;
+    RemedyKind kind = RemedyKind::Budget;
     std::string title;
     std::string text;
     bool retraining = false;

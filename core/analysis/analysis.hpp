@@ -2,10 +2,11 @@
 
 #include <memory>
 
-#include "core/analysis/settings.hpp"
 #include "core/graph/lifetimes.hpp"
 #include "core/graph/skips.hpp"
+#include "core/runtimes/registry.hpp"
 #include "core/runtimes/runtime.hpp"
+#include "core/settings/settings.hpp"
 
 namespace fitscope {
 
@@ -14,18 +15,20 @@ namespace fitscope {
 struct ModelFacts {
     std::shared_ptr<const Model> model;  // With shapes: `unknowns` says what cannot be told.
     std::shared_ptr<const Network> network;
-    Lifetimes lifetimes;                    // Without sharing, as in `liveBytes`.
-    std::vector<std::vector<int>> readers;  // Of each tensor.
-    std::vector<Skip> skips;                // Largest first.
-    std::vector<Bytes> liveBytes;           // At each operator: no tiling, sharing or padding.
-    std::vector<Bytes> skipBytes;           // The part of it that is skips.
+    std::shared_ptr<const Network> int8Twin;  // As if quantized; null if nothing is float.
+    bool faithful = true;                 // No what-if has changed the network since it was fused.
+    Lifetimes lifetimes;                  // Without sharing, as in `liveBytes`.
+    ByTensor<std::vector<OpId>> readers;  // Of each tensor.
+    std::vector<Skip> skips;              // Largest first.
+    std::vector<Bytes> liveBytes;         // At each operator: no tiling, sharing or padding.
+    std::vector<Bytes> skipBytes;         // The part of it that is skips.
     Bytes unscheduledBytes = 0;
-    int peakOperator = 0;
+    OpId peakOperator;
     std::vector<TensorId> peakTensors;  // Largest first.
-    TensorId largestTensor = kNone;
+    TensorId largestTensor = TensorId::None;
     Bytes allActivationBytes = 0;
     DataType type = DataType::Unknown;
-    std::vector<int> floatOperators;  // Of a quantized model: those that stayed float.
+    std::vector<OpId> floatOperators;  // Of a quantized model: those that stayed float.
     std::vector<Finding> findings;
     std::vector<std::string> warnings;
     std::int64_t runs = 1;  // Inferences for one input: more than one with crops.
@@ -38,13 +41,20 @@ struct Thresholds {
     std::optional<Bytes> untiled;
 };
 
+// Why there is no telling, where a size is to blame.
+struct Doubt {
+    std::string what;   // "the size of x is unknown"
+    std::string cause;  // A clause.
+    std::string text;   // One clause for both.
+};
+
 // A network always has at least one operator, and a plan at least one stage.
 struct Analysis {
     Settings settings;
     std::shared_ptr<const ModelFacts> facts;
     std::optional<Verdict> verdict;  // Empty with no budget.
     std::vector<Failure> failures;   // The one to name first comes first.
-    std::string whyCannotTell;       // A clause. Empty when neural-art is merely at risk.
+    std::optional<Doubt> doubt;      // Empty when a closed compiler is merely at risk.
     Plan plan;
     MemoryFigures memory;  // Lower bounds when `lowerBoundsOnly`.
     FlashFigures flash;
@@ -59,7 +69,13 @@ struct Analysis {
     [[nodiscard]] const Network& network() const { return *facts->network; }
     [[nodiscard]] const Model& model() const { return *facts->model; }
     [[nodiscard]] const Runtime& runtime() const { return runtimeOf(settings.target.runtime); }
+    // Whether a fit is promised, and not merely likely.
+    [[nodiscard]] bool promises() const { return runtime().certainty != Certainty::Bounds; }
     [[nodiscard]] std::optional<bool> fits() const { return fitsBy(verdict); }
+    // Whether the plan would run: every size is known and no budget is exceeded.
+    [[nodiscard]] bool hasWorkingPlan() const {
+        return !lowerBoundsOnly && (!verdict || fits().value_or(false));
+    }
     // The broken stage that needs most, or else the stage of the peak.
     [[nodiscard]] int worstStage() const;
 };

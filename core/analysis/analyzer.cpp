@@ -5,41 +5,19 @@
 #include "core/analysis/recent_cache.hpp"
 #include "core/base/cancel.hpp"
 #include "core/import/import.hpp"
-#include "core/passes/whatif/quantize.hpp"
-#include "core/runtimes/flash.hpp"
+#include "core/settings/changes.hpp"
 
 namespace fitscope {
-namespace {
 
-// The settings without what a re-plan takes care of.
-Settings preparationKey(Settings settings) {
-    settings.target = {.runtime = settings.target.runtime};
-    settings.options.xip = false;
-    return settings;
-}
-
-Settings factsKey(const Settings& settings) {
-    Settings key = preparationKey(settings);
-    key.options = {};
-    return key;
-}
-
-std::optional<Network> asInt8(Network network) {
-    return quantizeToInt8(network) ? std::optional(std::move(network)) : std::nullopt;
-}
-
-}  // namespace
-
-struct Analyzer::Variant {
+struct Analyzer::Preparation {
     std::shared_ptr<const ModelFacts> facts;
     std::unique_ptr<const Prepared> prepared;
-    std::optional<Network> quantized;  // For the int8 estimate, if anything is float.
 };
 
 class Analyzer::Cache {
 public:
     RecentCache<Settings, ModelFacts> facts;
-    RecentCache<Settings, Variant> variants;
+    RecentCache<Settings, Preparation> preparations;
 };
 
 Result<AnalyzerPtr> Analyzer::open(const std::string& path, const std::stop_token& stop) {
@@ -66,7 +44,7 @@ Result<std::shared_ptr<const Model>> Analyzer::infer(const std::vector<InputShap
     return std::make_shared<const Model>(std::move(*model));
 }
 
-Result<std::shared_ptr<const Analyzer::Variant>> Analyzer::variantFor(
+Result<std::shared_ptr<const Analyzer::Preparation>> Analyzer::preparationFor(
     const Settings& settings, const std::stop_token& stop) const {
     const Runtime& runtime = runtimeOf(settings.target.runtime);
     const auto makeFacts = [&] {
@@ -76,47 +54,52 @@ Result<std::shared_ptr<const Analyzer::Variant>> Analyzer::variantFor(
                 return std::make_shared<const ModelFacts>(factsOf(std::move(variant)));
             });
     };
+    const Settings key = keyFor(Invalidates::Preparation, settings);
     const auto prepare = [&](const std::shared_ptr<const ModelFacts>& facts) {
-        Subject subject{facts->model, facts->network, settings.options,
-                        !settings.whatIf.any() && !facts->model->reshaped};
-        subject.options.lz4 = settings.options.lz4 && runtime.compresses;
-        return std::make_shared<const Variant>(
-            Variant{facts, runtime.prepare(subject, stop), asInt8(*facts->network)});
+        const Subject subject{facts->model, facts->network, key.options, facts->faithful};
+        return std::make_shared<const Preparation>(
+            Preparation{facts, runtime.prepare(subject, stop)});
     };
-    auto variant = cache_->variants.findOrMake(preparationKey(settings), [&] {
-        return cache_->facts.findOrMake(factsKey(settings), makeFacts).map(prepare);
+    auto preparation = cache_->preparations.findOrMake(key, [&] {
+        return cache_->facts.findOrMake(keyFor(Invalidates::Network, settings), makeFacts)
+            .map(prepare);
     });
-    if (!variant) {
-        return inFile(variant.error(), imported_.path);
+    if (!preparation) {
+        return inFile(preparation.error(), imported_.path);
     }
-    return variant;
+    return preparation;
 }
 
 Result<AnalysisPtr> Analyzer::analyze(const Settings& settings, const std::stop_token& stop) const {
     throwIfStopped(stop);
-    return variantFor(settings, stop).map([&](const std::shared_ptr<const Variant>& variant) {
-        Outcome outcome = variant->prepared->plan(settings.target);
+    return preparationFor(settings, stop).map([&](const std::shared_ptr<const Preparation>& ready) {
+        Outcome outcome = ready->prepared->plan(settings.target);
         FlashFigures& flash = outcome.flash;
-        if (!flash.int8Estimate && variant->quantized) {
-            flash.int8Estimate =
-                paddedWeightBytes(*variant->quantized) +
-                planTableBytes(*variant->quantized, outcome.plan.stages, imported_.path);
+        if (!flash.int8Estimate && ready->facts->int8Twin) {
+            flash.int8Estimate = ready->prepared->flashFor(*ready->facts->int8Twin, outcome.plan);
         } else if (!flash.int8Estimate) {
             flash.int8Estimate = flash.uncompressed ? flash.uncompressed : flash.plan;
         }
-        return std::make_shared<const Analysis>(
-            judge(settings, variant->facts, std::move(outcome)));
+        return std::make_shared<const Analysis>(judge(settings, ready->facts, std::move(outcome)));
     });
 }
 
-Result<std::vector<StageTrace>> Analyzer::trace(const Settings& settings) const {
-    return variantFor(settings, {}).and_then([&](const std::shared_ptr<const Variant>& variant) {
-        return variant->prepared->trace(settings.target);
-    });
+Status Analyzer::check(const Analysis& analysis, const std::stop_token& stop) const {
+    return preparationFor(analysis.settings, stop)
+        .and_then([&](const std::shared_ptr<const Preparation>& ready) {
+            return ready->prepared->check(analysis.network(), analysis.plan, stop);
+        });
 }
 
-bool Analyzer::isPreparedFor(const Settings& settings) const {
-    return cache_->variants.find(preparationKey(settings)) != nullptr;
+Result<std::vector<StageTrace>> Analyzer::trace(const Analysis& analysis,
+                                                const std::stop_token& stop) const {
+    if (!analysis.failures.empty()) {
+        return badInput("no plan fits");
+    }
+    return preparationFor(analysis.settings, stop)
+        .and_then([&](const std::shared_ptr<const Preparation>& ready) {
+            return ready->prepared->trace(analysis.plan, analysis.settings.target, stop);
+        });
 }
 
 }  // namespace fitscope

@@ -24,18 +24,20 @@ public:
         const std::vector<InputShape>& shapes, const std::stop_token& stop = {}) const;
     [[nodiscard]] Result<AnalysisPtr> analyze(const Settings& settings,
                                               const std::stop_token& stop = {}) const;
-    // Replays a plan that fits. One entry a stage.
-    [[nodiscard]] Result<std::vector<StageTrace>> trace(const Settings& settings) const;
-    // Whether `analyze` would be only a re-plan.
-    [[nodiscard]] bool isPreparedFor(const Settings& settings) const;
+    // These two take an analysis of this analyzer's, with a plan that fits. The first proves as
+    // much of
+    // the plan as its runtime can; the second replays it, and gives one entry a stage.
+    [[nodiscard]] Status check(const Analysis& analysis, const std::stop_token& stop = {}) const;
+    [[nodiscard]] Result<std::vector<StageTrace>> trace(const Analysis& analysis,
+                                                        const std::stop_token& stop = {}) const;
     // The same model with a cache of its own, for work that tries many variants.
     [[nodiscard]] std::unique_ptr<const Analyzer> fork() const;
 
 private:
-    struct Variant;
+    struct Preparation;
     class Cache;
 
-    [[nodiscard]] Result<std::shared_ptr<const Variant>> variantFor(
+    [[nodiscard]] Result<std::shared_ptr<const Preparation>> preparationFor(
         const Settings& settings, const std::stop_token& stop) const;
 
     Model imported_;

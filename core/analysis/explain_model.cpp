@@ -8,12 +8,12 @@
 namespace fitscope {
 namespace {
 
-std::string operatorInWords(const Network& network, int index) {
+std::string operatorInWords(const Network& network, OpId index) {
     return fmt::format("operator {}, {}", index, shortened(network.operators[index].name));
 }
 
 // "its output (12.50 MiB)", by the tensor's part at an operator.
-std::string partAt(const ModelFacts& facts, TensorId id, int index) {
+std::string partAt(const ModelFacts& facts, TensorId id, OpId index) {
     const Network& network = *facts.network;
     const Operator& op = network.operators[index];
     const std::string size = formatSize(network.tensors[id].bytes());
@@ -35,7 +35,7 @@ std::string skipInWords(const Network& network, const Skip& skip) {
                        shortened(network.tensors[skip.tensor].name),
                        skip.madeAt < 0 ? "a model input"
                                        : "made by " + operatorInWords(network, skip.madeAt) + ",",
-                       counted(skip.joinedAt - std::max(skip.madeAt, 0), "operator"));
+                       counted(skip.joinedAt - std::max(skip.madeAt, OpId()), "operator"));
 }
 
 Finding peakFinding(const ModelFacts& facts) {
@@ -48,7 +48,7 @@ Finding peakFinding(const ModelFacts& facts) {
         parts.push_back(partAt(facts, id, facts.peakOperator));
     }
     Finding finding{
-        op.role == Role::Concat ? "concat_peak" : "peak",
+        op.role == Role::Concat ? FindingKind::ConcatPeak : FindingKind::Peak,
         fmt::format("The unscheduled peak of {}{} is at {} ({}), which holds {}{}.",
                     network.fullySized() ? "" : "at least ", formatSize(facts.unscheduledBytes),
                     operatorInWords(network, facts.peakOperator), op.type, listInWords(parts, 4),
@@ -66,11 +66,11 @@ Finding peakFinding(const ModelFacts& facts) {
 
 // The most that skips hold at one operator, where that is a large part of the peak.
 std::optional<Finding> skipsFinding(const ModelFacts& facts) {
-    const int fullest = peakIndex(facts.skipBytes);
+    const OpId fullest = peakIndex(facts.skipBytes);
     if (facts.skips.empty() || 4 * facts.skipBytes[fullest] < facts.unscheduledBytes) {
         return std::nullopt;
     }
-    Finding finding{"skips"};
+    Finding finding{FindingKind::Skips};
     OpRange together{0, facts.network->size() - 1};
     for (const Skip& skip : facts.skips) {
         const OpRange life = facts.lifetimes.life(skip.tensor);
@@ -93,7 +93,7 @@ std::optional<Finding> skipsFinding(const ModelFacts& facts) {
 Finding floatFinding(const ModelFacts& facts) {
     const Network& network = *facts.network;
     std::vector<std::string> types;
-    for (const int index : facts.floatOperators) {
+    for (const OpId index : facts.floatOperators) {
         if (!contains(types, network.operators[index].type)) {
             types.push_back(network.operators[index].type);
         }
@@ -102,7 +102,7 @@ Finding floatFinding(const ModelFacts& facts) {
     for (const TensorId id : facts.peakTensors) {
         atPeak += isFloat(network.tensors[id].type) ? network.tensors[id].bytes() : 0;
     }
-    return {"float_operators",
+    return {FindingKind::FloatOperators,
             fmt::format("{} of this quantized model stayed float: {}. {}",
                         counted(countOf(facts.floatOperators), "operator"), listInWords(types),
                         atPeak == 0 ? "No float tensor is alive at the peak."
@@ -128,33 +128,33 @@ std::vector<Finding> explainModel(const ModelFacts& facts) {
     }
     if (!network.states.empty()) {
         findings.push_back(
-            {"state",
+            {FindingKind::State,
              fmt::format("The model keeps {} of state in {} from one inference to the next.",
                          formatSize(network.stateBytes()),
                          counted(countOf(network.states), "variable"))});
     }
-    if (!network.fullySized()) {
-        findings.push_back({"unknown_size", capitalised(whySizesAreUnknown(facts)) +
-                                                ". Every memory figure is a lower bound."});
+    if (const std::optional<Doubt> doubt = whySizesAreUnknown(facts)) {
+        findings.push_back({FindingKind::UnknownSize,
+                            capitalised(doubt->text) + ". Every memory figure is a lower bound."});
     }
     return findings;
 }
 
-std::string whySizesAreUnknown(const ModelFacts& facts) {
+std::optional<Doubt> whySizesAreUnknown(const ModelFacts& facts) {
     if (facts.network->fullySized()) {
-        return "";
+        return std::nullopt;
     }
+    const auto about = [](const std::string& name, const std::string& cause = "") {
+        const std::string what = fmt::format("the size of {} is unknown", shortened(name));
+        return cause.empty() ? Doubt{what, what, what} : Doubt{what, cause, what + ": " + cause};
+    };
     const Model& model = *facts.model;
     if (!model.unknowns.empty()) {
-        return fmt::format("the size of {} is unknown: {}",
-                           shortened(model[model.unknowns[0].value].name),
-                           model.unknowns[0].reason);
+        return about(model[model.unknowns[0].value].name, model.unknowns[0].reason);
     }
     const auto tensor = std::ranges::find_if(facts.network->tensors,
                                              [](const Tensor& each) { return !each.shape; });
-    return fmt::format("the size of {} is unknown", tensor == facts.network->tensors.end()
-                                                        ? "a variable"
-                                                        : shortened(tensor->name));
+    return about(tensor == facts.network->tensors.end() ? "a variable" : tensor->name);
 }
 
 }  // namespace fitscope

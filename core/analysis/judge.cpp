@@ -2,6 +2,7 @@
 
 #include "core/analysis/model_facts.hpp"
 #include "core/runtimes/pool_use.hpp"
+#include "core/settings/changes.hpp"
 
 namespace fitscope {
 namespace {
@@ -17,30 +18,24 @@ void judgeFlash(Analysis& analysis) {
     }
     // LZ4 grows what it cannot compress by under 1%.
     const Bytes atWorst = flash.uncompressed.value_or(0) + (flash.uncompressed.value_or(0) / 100);
-    if (!flash.plan && atWorst > *budget && analysis.whyCannotTell.empty()) {
-        analysis.whyCannotTell =
+    if (!flash.plan && atWorst > *budget && !analysis.doubt) {
+        const std::string cause =
             "the compressed size is unknown, because the weights are not in the file as they would "
             "be flashed";
+        analysis.doubt = {"the size in flash is unknown", cause, cause};
     }
 }
 
 void warnOfOptions(Analysis& analysis) {
-    const PlanOptions& options = analysis.settings.options;
-    const RuntimeKind runtime = analysis.settings.target.runtime;
-    const auto ignored = [&](bool given, std::string_view option) {
-        if (given) {
-            analysis.warnings.push_back(
-                fmt::format("The {} runtime does not use {}.", nameOf(runtime), option));
-        }
-    };
-    ignored(options.lz4 && !analysis.runtime().compresses, "-c lz4");
-    ignored(options.streamInput && runtime != RuntimeKind::Tiled, "--stream-input");
-    if (options.xip) {
+    std::ranges::move(warningsOfIgnoredOptions(analysis.settings),
+                      std::back_inserter(analysis.warnings));
+    if (analysis.settings.options.xip) {
         analysis.findings.push_back(
-            {"xip", "With --xip the plan must lie in memory-mapped flash. It changes no figure."});
+            {FindingKind::Xip,
+             "With --xip the plan must lie in memory-mapped flash. It changes no figure."});
     }
     if (analysis.settings.whatIf.asInt8) {
-        analysis.findings.push_back({"int8_estimate",
+        analysis.findings.push_back({FindingKind::Int8Estimate,
                                      "These figures estimate a static int8 export. A real one may "
                                      "keep some operators in float."});
     }
@@ -54,10 +49,10 @@ Analysis judge(const Settings& settings, std::shared_ptr<const ModelFacts> facts
         return need ? std::optional(target.budgetFor(*need)) : std::nullopt;
     };
     Analysis analysis{.settings = settings, .facts = std::move(facts)};
-    analysis.pools = poolUse(target, outcome);
+    analysis.pools = poolUse(analysis.runtime(), target, outcome);
     analysis.failures = std::move(outcome.failures);
-    analysis.whyCannotTell = whySizesAreUnknown(*analysis.facts);
-    analysis.lowerBoundsOnly = !analysis.whyCannotTell.empty();
+    analysis.doubt = whySizesAreUnknown(*analysis.facts);
+    analysis.lowerBoundsOnly = analysis.doubt.has_value();
     analysis.plan = std::move(outcome.plan);
     analysis.memory = outcome.memory;
     analysis.flash = outcome.flash;
@@ -81,7 +76,7 @@ Analysis judge(const Settings& settings, std::shared_ptr<const ModelFacts> facts
     if (!analysis.failures.empty()) {
         analysis.verdict = Verdict::DoesNotFit;
     } else {
-        analysis.verdict = analysis.whyCannotTell.empty() ? outcome.verdict : Verdict::CannotTell;
+        analysis.verdict = analysis.doubt ? Verdict::CannotTell : outcome.verdict;
     }
     return analysis;
 }

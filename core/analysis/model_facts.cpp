@@ -2,12 +2,14 @@
 
 #include <algorithm>
 
+#include "core/passes/whatif/quantize.hpp"
+
 namespace fitscope {
 namespace {
 
 std::vector<Bytes> skipProfile(const ModelFacts& facts) {
     Profile profile(facts.network->size());
-    std::vector<bool> counted(facts.network->tensors.size());
+    ByTensor<bool> counted(facts.network->tensors.size());
     for (const Skip& skip : facts.skips) {
         if (!counted[skip.tensor]) {
             profile.add(facts.lifetimes.life(skip.tensor),
@@ -18,8 +20,8 @@ std::vector<Bytes> skipProfile(const ModelFacts& facts) {
     return profile.totals();
 }
 
-std::vector<int> operatorsThatStayedFloat(const Network& network) {
-    std::vector<int> found;
+std::vector<OpId> operatorsThatStayedFloat(const Network& network) {
+    std::vector<OpId> found;
     const auto isQuantized = [&](const Operator& op) {
         const bool computesInIntegers =
             hasFilter(op.role) && !op.inputs.empty() && isInteger(network.inputOf(op).type);
@@ -27,7 +29,7 @@ std::vector<int> operatorsThatStayedFloat(const Network& network) {
                    return network.tensors[id].quantization && !isFloat(network.tensors[id].type);
                });
     };
-    for (int index = 0; index < network.size(); ++index) {
+    for (const OpId index : network.ops()) {
         const Operator& op = network.operators[index];
         if (op.role != Role::Dequantize && std::ranges::any_of(op.outputs, [&](TensorId id) {
                 return isFloat(network.tensors[id].type) && network.tensors[id].elements() > 1;
@@ -35,7 +37,7 @@ std::vector<int> operatorsThatStayedFloat(const Network& network) {
             found.push_back(index);
         }
     }
-    return std::ranges::any_of(network.operators, isQuantized) ? found : std::vector<int>();
+    return std::ranges::any_of(network.operators, isQuantized) ? found : std::vector<OpId>();
 }
 
 }  // namespace
@@ -43,7 +45,15 @@ std::vector<int> operatorsThatStayedFloat(const Network& network) {
 ModelFacts factsOf(ModelVariant variant) {
     const auto shared = std::make_shared<const Network>(std::move(variant.network));
     const Network& network = *shared;
-    ModelFacts facts{variant.model, shared, Lifetimes(network, Views::Copy), readersOf(network),
+    Network twin = network;
+    const auto int8Twin =
+        quantizeToInt8(twin) ? std::make_shared<const Network>(std::move(twin)) : nullptr;
+    ModelFacts facts{variant.model,
+                     shared,
+                     int8Twin,
+                     variant.faithful,
+                     Lifetimes(network, Views::Copy),
+                     readersOf(network),
                      findSkips(network)};
     const auto bytesOf = [&](TensorId id) { return network.tensors[id].bytes(); };
     facts.liveBytes = liveBytes(network, facts.lifetimes);
@@ -53,10 +63,10 @@ ModelFacts factsOf(ModelVariant variant) {
     facts.peakTensors = facts.lifetimes.aliveAt(facts.peakOperator);
     std::erase_if(facts.peakTensors, [&](TensorId id) { return !network.tensors[id].shape; });
     std::ranges::stable_sort(facts.peakTensors, std::greater(), bytesOf);
-    for (TensorId id = 0; id < countOf(network.tensors); ++id) {
+    for (const TensorId id : network.tensors.ids()) {
         facts.allActivationBytes += bytesOf(id);
         if (network.tensors[id].shape &&
-            (facts.largestTensor == kNone || bytesOf(id) > bytesOf(facts.largestTensor))) {
+            (facts.largestTensor == TensorId::None || bytesOf(id) > bytesOf(facts.largestTensor))) {
             facts.largestTensor = id;
         }
     }

@@ -11,7 +11,7 @@ namespace fitscope {
 // model takes memory that a user might not expect.
 [[nodiscard]] std::vector<Finding> explainModel(const ModelFacts& facts);
 
-// A clause that names the first tensor of unknown size and the cause; empty if all are known.
-[[nodiscard]] std::string whySizesAreUnknown(const ModelFacts& facts);
+// Names the first tensor of unknown size and the cause; empty if all are known.
+[[nodiscard]] std::optional<Doubt> whySizesAreUnknown(const ModelFacts& facts);
 
 }  // namespace fitscope

@@ -13,8 +13,16 @@ SweepPoint pointAt(const Analyzer& analyzer, Settings settings, Bytes budget,
     settings.target.budgets.fast = budget;
     const AnalysisPtr analysis =
         analyzer.analyze(settings, stop).value();  // Only the budget is new.
-    return {budget, analysis->verdict, countOf(analysis->plan.stages), analysis->plan.tiledStages(),
-            analysis->memory};
+    SweepPoint point{budget, analysis->verdict, countOf(analysis->plan.stages),
+                     analysis->plan.tiledStages(), analysis->memory};
+    for (const Failure& failure : analysis->failures) {
+        if (failure.kind == FailureKind::Flash) {
+            point.flashFailure = failure;
+        } else {
+            point.ramSuffices = false;
+        }
+    }
+    return point;
 }
 
 // Flash has no bearing on the fast budget.
@@ -28,7 +36,8 @@ Settings withoutFlash(Settings settings) {
 Range budgetRange(const Analysis& analysis) {
     const Thresholds& marks = analysis.thresholds;
     const Bytes peak = analysis.facts->unscheduledBytes;
-    const Bytes low = marks.floor.value_or(analysis.memory.lowerBound.value_or(peak / 64) / 4);
+    const Bytes low = marks.floor.value_or(
+        (analysis.memory.bounds ? analysis.memory.bounds->least : peak / 64) / 4);
     const Bytes high =
         std::max({marks.untiled.value_or(peak), marks.noPoolFloor.value_or(0), low, kKiB / 2});
     return {std::max(low / 4, kBufferAlignment), std::min(2 * high, limits::kBudgetBytes)};
@@ -64,8 +73,8 @@ std::vector<SweepPoint> nearbyBudgets(const Analyzer& analyzer, const Analysis& 
     constexpr int kSteps = 3;
     std::vector<SweepPoint> points;
     Settings settings = withoutFlash(analysis.settings);
-    if (settings.target.runtime == RuntimeKind::Tigris) {
-        settings.target.budgets.slow.reset();  // Its ladder judges only the arena.
+    if (!analysis.runtime().wording.ladderOfFastAlone.empty()) {
+        settings.target.budgets.slow.reset();
     }
     Bytes budget = settings.target.budgets.fast.value_or(0);
     const std::optional<bool> fits =

@@ -11,6 +11,8 @@ struct SweepPoint {
     int stages = 0;
     int tiledStages = 0;
     MemoryFigures memory;
+    std::optional<Failure> flashFailure = {};  // It misses for that, whatever the RAM.
+    bool ramSuffices = true;
 };
 
 // Two budgets an octave and each threshold, rising from below the floor to past the untiled need.

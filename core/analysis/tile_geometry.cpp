@@ -37,7 +37,7 @@ std::optional<TileGeometry> tileGeometry(const Analysis& analysis, int stage, Gr
     const Stage& planned = analysis.plan.stages.at(stage);
     const OpRange ops = planned.chain.value_or(planned.ops);
     std::int64_t macs = 0;
-    for (int index = ops.first; index <= ops.last; ++index) {
+    for (const OpId index : ops) {
         if (!planned.tile || !isTileable(network.operators[index].reach)) {
             return std::nullopt;
         }

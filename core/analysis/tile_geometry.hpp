@@ -6,8 +6,8 @@ namespace fitscope {
 
 // One tile of a stage: what it makes, and what it reads of the stage's main input.
 struct TileGeometry {
-    TensorId input = kNone;
-    TensorId output = kNone;  // For a reduction, the tensor that it loops over.
+    TensorId input = TensorId::None;
+    TensorId output = TensorId::None;  // For a reduction, the tensor that it loops over.
     Tiling tiling;
     GridSize tileCounts = {1, 1};  // Rows and columns of tiles.
     std::array<Range, 2> made;     // Rows and columns of the output.

@@ -1,9 +1,15 @@
 #include "core/base/encoding.hpp"
 
 #include <algorithm>
+#include <span>
 
 #include <fmt/core.h>
+#include <unicode/ucnv.h>
+#include <unicode/ucsdet.h>
+#include <unicode/unistr.h>
+#include <unicode/utf8.h>
 
+#include "core/base/arithmetic.hpp"
 #include "core/base/text.hpp"
 
 namespace fitscope {
@@ -13,96 +19,49 @@ bool continuesCharacter(char byte) {
     return (static_cast<unsigned char>(byte) & 0xC0U) == 0x80U;
 }
 
-// The length of the well-formed character at the start of `bytes`, or 0.
-std::size_t sequenceLength(std::string_view bytes) {
-    const auto lead = static_cast<unsigned char>(bytes[0]);
-    if (lead < 0x80) {
-        return 1;
+// ICU's guesses among the legacy code pages are too often wrong on a few lines of a log, so only
+// its word on Unicode counts.
+std::string encodingOf(std::string_view bytes) {
+    constexpr int kLeastConfidence = 25;
+    UErrorCode status = U_ZERO_ERROR;
+    if (const char* marked =
+            ucnv_detectUnicodeSignature(bytes.data(), countOf(bytes), nullptr, &status)) {
+        return marked;
     }
-    const std::size_t length = 2U + (lead >= 0xE0 ? 1U : 0U) + (lead >= 0xF0 ? 1U : 0U);
-    if (lead < 0xC2 || lead > 0xF4 || bytes.size() < length ||
-        !std::ranges::all_of(bytes.substr(1, length - 1), continuesCharacter)) {
-        return 0;
-    }
-    const auto second = static_cast<unsigned char>(bytes[1]);
-    const bool overlong = (lead == 0xE0 && second < 0xA0) || (lead == 0xF0 && second < 0x90);
-    const bool outside = (lead == 0xED && second > 0x9F) || (lead == 0xF4 && second > 0x8F);
-    return overlong || outside ? 0 : length;
-}
-
-std::string encodeCharacter(char32_t code) {
-    if (code < 0x80) {
-        return {static_cast<char>(code)};
-    }
-    const unsigned trailing = 1U + (code >= 0x800 ? 1U : 0U) + (code >= 0x10000 ? 1U : 0U);
-    std::string bytes(1, static_cast<char>((0xFF80U >> trailing) | (code >> (6 * trailing))));
-    for (unsigned left = trailing; left-- > 0;) {
-        bytes += static_cast<char>(0x80U | ((code >> (6 * left)) & 0x3FU));
-    }
-    return bytes;
-}
-
-template <typename Repair>
-std::string repaired(std::string_view bytes, const Repair& repair) {
-    std::string text;
-    text.reserve(bytes.size());
-    while (!bytes.empty()) {
-        const std::size_t length = sequenceLength(bytes);
-        if (length == 0) {
-            text += repair(static_cast<unsigned char>(bytes[0]));
+    const icu::LocalUCharsetDetectorPointer detector(ucsdet_open(&status));
+    ucsdet_setText(detector.getAlias(), bytes.data(), countOf(bytes), &status);
+    std::int32_t count = 0;
+    const UCharsetMatch** matches = ucsdet_detectAll(detector.getAlias(), &count, &status);
+    for (const UCharsetMatch* match : std::span(matches, count)) {
+        const std::string name = ucsdet_getName(match, &status);
+        if (name.starts_with("UTF-") && ucsdet_getConfidence(match, &status) >= kLeastConfidence) {
+            return name;
         }
-        text += bytes.substr(0, length);
-        bytes.remove_prefix(std::max<std::size_t>(length, 1));
     }
-    return text;
-}
-
-std::string fromUtf16(std::string_view bytes, bool bigEndian) {
-    const auto unitAt = [&](std::size_t at) -> char32_t {
-        const char32_t first = static_cast<unsigned char>(bytes[at]);
-        const char32_t second = static_cast<unsigned char>(bytes[at + 1]);
-        return bigEndian ? (first << 8U) | second : (second << 8U) | first;
-    };
-    std::string text;
-    for (std::size_t at = 0; at + 1 < bytes.size(); at += 2) {
-        char32_t code = unitAt(at);
-        if ((code & 0xFC00U) == 0xD800 && at + 3 < bytes.size() &&
-            (unitAt(at + 2) & 0xFC00U) == 0xDC00) {
-            at += 2;
-            code = 0x10000 + ((code - 0xD800) << 10U) + (unitAt(at) - 0xDC00);
-        } else if ((code & 0xF800U) == 0xD800) {
-            code = 0xFFFD;
-        }
-        text += encodeCharacter(code);
-    }
-    return text;
-}
-
-// Text without a byte order mark shows UTF-16 by a zero in most of its odd or even bytes.
-bool mostlyZeroAt(std::string_view bytes, std::size_t parity) {
-    const std::size_t pairs = std::min<std::size_t>(bytes.size(), 400) / 2;
-    std::size_t zeros = 0;
-    for (std::size_t pair = 0; pair < pairs; ++pair) {
-        zeros += bytes[(2 * pair) + parity] == '\0' ? 1 : 0;
-    }
-    return 3 * zeros > pairs;
+    return "windows-1252";
 }
 
 }  // namespace
 
 std::string validUtf8(std::string_view bytes) {
-    return repaired(bytes, [](unsigned byte) { return fmt::format("\\x{:02x}", byte); });
+    std::string text;
+    text.reserve(bytes.size());
+    const auto* units = reinterpret_cast<const std::uint8_t*>(bytes.data());
+    for (std::int64_t at = 0; at < std::ssize(bytes);) {
+        const std::int64_t start = at;
+        UChar32 code = 0;
+        U8_NEXT(units, at, std::ssize(bytes), code);
+        for (const char byte : bytes.substr(start, at - start)) {
+            text += code < 0 ? fmt::format("\\x{:02x}", static_cast<unsigned char>(byte))
+                             : std::string(1, byte);
+        }
+    }
+    return text;
 }
 
 std::string decodeText(std::string_view bytes) {
     std::string text;
-    if (bytes.starts_with("\xFF\xFE") || mostlyZeroAt(bytes, 1)) {
-        text = fromUtf16(bytes, false);
-    } else if (bytes.starts_with("\xFE\xFF") || mostlyZeroAt(bytes, 0)) {
-        text = fromUtf16(bytes, true);
-    } else {
-        text = repaired(bytes, encodeCharacter);
-    }
+    icu::UnicodeString(bytes.data(), countOf(bytes), encodingOf(bytes).c_str()).toUTF8String(text);
     while (text.starts_with("\xEF\xBB\xBF")) {
         text.erase(0, 3);
     }

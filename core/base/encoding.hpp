@@ -7,7 +7,7 @@ namespace fitscope {
 
 // Bytes that are not UTF-8 become "\xNN", so distinct names stay distinct.
 [[nodiscard]] std::string validUtf8(std::string_view bytes);
-// A text file as editors and shells save it: UTF-8, UTF-16 or Latin-1, with or without a byte
+// A text file as editors and shells save it: UTF-8, UTF-16 or Windows-1252, with or without a byte
 // order mark, and any line ending. Returns UTF-8 with "\n".
 [[nodiscard]] std::string decodeText(std::string_view bytes);
 // Characters, not bytes.

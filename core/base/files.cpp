@@ -75,6 +75,10 @@ FileStamp stampOf(std::string_view path) {
             fs::last_write_time(toPath(path), problem).time_since_epoch().count()};
 }
 
+Refusal changedSinceOpened(const std::string& path) {
+    return Refusal(Error{"it has changed since it was opened", path, "Reload it."});
+}
+
 Result<std::ifstream> openFile(const std::string& path) {
     std::error_code problem;
     const fs::file_status status = fs::status(toPath(path), problem);

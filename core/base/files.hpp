@@ -25,6 +25,7 @@ struct FileStamp {
     bool operator==(const FileStamp&) const = default;
 };
 [[nodiscard]] FileStamp stampOf(std::string_view path);
+[[nodiscard]] Refusal changedSinceOpened(const std::string& path);
 
 // Only regular files open: a pipe or a device could block for ever.
 [[nodiscard]] Result<std::ifstream> openFile(const std::string& path);

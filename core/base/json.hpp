@@ -7,6 +7,7 @@
 #include <nlohmann/json.hpp>
 
 #include "core/base/arithmetic.hpp"
+#include "core/base/ids.hpp"
 
 // Reading the JSON files that users write. Each function rejects what it cannot read, naming the
 // field; call them under catchRejection. This header is heavy: keep it out of other headers.
@@ -33,6 +34,11 @@ using Json = nlohmann::ordered_json;
 void requireFormat(const Json& document, const std::string& format, int newest);
 // A misspelt field would otherwise be read as an absent one.
 void requireKnownFields(const Json& object, std::string_view known);
+
+// NOLINTNEXTLINE(readability-identifier-naming): the library's name for it.
+inline void to_json(Json& json, OpId op) {
+    json = indexOf(op);
+}
 
 template <typename T>
 [[nodiscard]] Json orNull(const std::optional<T>& value) {

@@ -4,6 +4,8 @@
 #include <cstdint>
 #include <string_view>
 
+#include "core/base/ids.hpp"
+
 namespace fitscope {
 
 // Half-open.
@@ -18,11 +20,16 @@ struct Range {
 
 // Operators, both ends included.
 struct OpRange {
-    int first = 0;
-    int last = 0;
+    OpId first;
+    OpId last;
+
+    constexpr OpRange() = default;
+    constexpr OpRange(int from, int to) : first(from), last(to) {}
 
     [[nodiscard]] int size() const { return last - first + 1; }
-    [[nodiscard]] bool holds(int op) const { return first <= op && op <= last; }
+    [[nodiscard]] IdIterator<OpId> begin() const { return {first}; }
+    [[nodiscard]] IdIterator<OpId> end() const { return {std::max<int>(first, last + 1)}; }
+    [[nodiscard]] bool holds(OpId op) const { return first <= op && op <= last; }
     [[nodiscard]] bool meets(const OpRange& other) const {
         return first <= other.last && other.first <= last;
     }

@@ -13,10 +13,16 @@ struct Error {
     std::string cause;
     std::string file = {};
     std::string hint = {};
+    std::string option = {};  // One that cannot apply, for this cause.
+
+    // "--crop cannot apply: cause"
+    [[nodiscard]] std::string reason() const {
+        return option.empty() ? cause : option + " cannot apply: " + cause;
+    }
 
     // "file: cause. hint", not yet escaped for any medium.
     [[nodiscard]] std::string message() const {
-        std::string text = file.empty() ? cause : file + ": " + cause;
+        std::string text = file.empty() ? reason() : file + ": " + reason();
         return hint.empty() ? text : text + ". " + hint;
     }
 };

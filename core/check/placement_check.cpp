@@ -2,6 +2,7 @@
 #include <numeric>
 
 #include "core/check/checker.hpp"
+#include "core/plan/stream.hpp"
 
 namespace fitscope {
 namespace {
@@ -38,7 +39,7 @@ Status checkBuffer(const Network& network, const Plan& plan, const Buffer& buffe
     if (buffer.life.first < 0 || buffer.life.last >= network.size()) {
         return badInput("buffer '{}' outlives the plan", buffer.name);
     }
-    if (buffer.tensor != kNone) {
+    if (buffer.tensor != TensorId::None) {
         const Tensor& tensor = network.tensors[buffer.tensor];
         Bytes content =
             buffer.kind == BufferKind::Accumulator ? 4 * tensor.elements() : tensor.bytes();
@@ -49,9 +50,7 @@ Status checkBuffer(const Network& network, const Plan& plan, const Buffer& buffe
             return badInput("buffer '{}' is too short", buffer.name);
         }
     }
-    if (buffer.aliasOf != kNone && !isSafeAlias(network, buffer, plan.buffers[buffer.aliasOf])) {
-        return badInput("buffer '{}' is an unsafe alias", buffer.name);
-    }
+
     return {};
 }
 
@@ -78,7 +77,7 @@ Status checkApart(const std::vector<Buffer>& buffers) {
 
 }  // namespace
 
-Status checkPlacement(const Network& network, const Plan& plan) {
+Status checkBounds(const Network& network, const Plan& plan) {
     int next = 0;
     for (const Stage& stage : plan.stages) {
         next = stage.ops.first == next && stage.ops.size() > 0 ? stage.ops.last + 1 : kNone;
@@ -91,7 +90,22 @@ Status checkPlacement(const Network& network, const Plan& plan) {
             return status;
         }
     }
-    return checkApart(plan.buffers);
+    return {};
+}
+
+Status checkPlacement(const Network& network, const Plan& plan) {
+    Status status = checkBounds(network, plan);
+    if (status && plan.intake) {
+        return checkPlacement(withStreamSource(network, plan.intake->input),
+                              showStreamSource(plan));
+    }
+    for (const Buffer& buffer : plan.buffers) {
+        if (status && buffer.aliasOf != kNone &&
+            !isSafeAlias(network, buffer, plan.buffers[buffer.aliasOf])) {
+            return badInput("buffer '{}' is an unsafe alias", buffer.name);
+        }
+    }
+    return status.and_then([&] { return checkApart(plan.buffers); });
 }
 
 }  // namespace fitscope

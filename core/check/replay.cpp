@@ -1,9 +1,11 @@
 #include <map>
 #include <numeric>
 
+#include "core/base/cancel.hpp"
 #include "core/base/rejection.hpp"
 #include "core/check/checker.hpp"
 #include "core/check/taps.hpp"
+#include "core/plan/stream.hpp"
 
 namespace fitscope {
 namespace {
@@ -21,17 +23,17 @@ struct Cells {
 
 class Replay {
 public:
-    Replay(const Network& network, const Plan& plan)
-        : network_(network), plan_(plan), homes_(network.tensors.size()) {
-        std::vector<const Buffer*> homeOf(network.tensors.size());
+    Replay(const Network& network, const Plan& plan, std::stop_token stop)
+        : network_(network), plan_(plan), stop_(std::move(stop)), homes_(network.tensors.size()) {
+        ByTensor<const Buffer*> homeOf(network.tensors.size());
         for (const Buffer& buffer : plan.buffers) {
             if (buffer.kind == BufferKind::Whole) {
                 homeOf[buffer.tensor] = &buffer;
-            } else if (buffer.tensor != kNone) {
+            } else if (buffer.tensor != TensorId::None) {
                 stageBuffers_.emplace(plan.stageOf(buffer.life.first), &buffer);
             }
         }
-        for (TensorId id = 0; id < countOf(homes_); ++id) {
+        for (const TensorId id : homes_.ids()) {
             homes_[id] = {homeOf[network.rootOf(id)], &network.tensors[id],
                           network.tensors[id].grid()};
         }
@@ -40,7 +42,7 @@ public:
     std::vector<StageTrace> run(const MoveSource& moves) {
         for (const TensorId id : network_.inputs) {
             if (homes_[id].buffer != nullptr) {
-                touchAll(homes_[id], 0, true);
+                touchAll(homes_[id], OpId(), true);
             }
         }
         std::vector<StageTrace> traces(plan_.stages.size());
@@ -53,7 +55,7 @@ public:
             end(traces[index]);
         }
         for (const TensorId id : network_.outputs) {
-            touchAll(homes_[id], network_.size() - 1, false);
+            touchAll(homes_[id], network_.ops().last, false);
         }
         return traces;
     }
@@ -72,31 +74,26 @@ private:
                 reject("accumulator '{}' does not last its stage", buffer.name);
             }
         }
-        for (int op = stage_->ops.first; op <= stage_->ops.last; ++op) {
+        for (const OpId op : stage_->ops) {
             const GridSize grid = network_.loopGrid(network_.operators[op]);
             runs_.emplace_back(grid[kRows] * grid[kColumns]);
         }
     }
 
-    void end(const StageTrace& trace) const {
-        std::int64_t extraMacs = 0;
-        for (int index = stage_->ops.first; index <= stage_->ops.last; ++index) {
+    void end(StageTrace& trace) const {
+        for (const OpId index : stage_->ops) {
             const Operator& op = network_.operators[index];
             const Indices& runs = runs_[index - stage_->ops.first];
             if (contains(runs, 0)) {
                 reject("operator '{}' left pixels out", op.name);
             }
             const std::int64_t again = std::accumulate(runs.begin(), runs.end(), -std::ssize(runs));
-            extraMacs = cappedAdd(extraMacs, cappedMultiply(again, op.macs / std::ssize(runs)));
-        }
-        if (trace.traffic != stage_->traffic || trace.weightReadBytes != stage_->weightReadBytes ||
-            extraMacs != stage_->extraMacs) {
-            reject("the replayed totals differ from the plan's, in the stage at operator {}",
-                   stage_->ops.first);
+            trace.extraMacs =
+                cappedAdd(trace.extraMacs, cappedMultiply(again, op.macs / std::ssize(runs)));
         }
     }
 
-    void touch(Cells& cells, int op, bool write) const {
+    void touch(Cells& cells, OpId op, bool write) const {
         if (cells.buffer == nullptr || !cells.buffer->life.holds(op)) {
             reject("'{}' is used outside its lifetime, at operator {}", cells.tensor->name, op);
         }
@@ -104,6 +101,7 @@ private:
         const std::int64_t width = cells.tensor->extent(kColumns);
         const std::int64_t base = cells.era * cells.tensor->pixels();
         for (const std::int64_t row : rows_) {
+            throwIfStopped(stop_);
             const std::int64_t line = (row % cells.shape[kRows]) * cells.shape[kColumns];
             for (const std::int64_t column : columns_) {
                 std::int64_t& cell = cells.held[line + (column % cells.shape[kColumns])];
@@ -126,7 +124,7 @@ private:
         std::iota(columns_.begin(), columns_.end(), columns.begin);
     }
 
-    void touchAll(Cells& cells, int op, bool write) {
+    void touchAll(Cells& cells, OpId op, bool write) {
         aimAt({0, cells.tensor->extent(kRows)}, {0, cells.tensor->extent(kColumns)});
         touch(cells, op, write);
     }
@@ -208,22 +206,58 @@ private:
 
     const Network& network_;
     const Plan& plan_;
+    std::stop_token stop_;
     const Stage* stage_ = nullptr;
     std::multimap<int, const Buffer*> stageBuffers_;
-    std::vector<Cells> homes_;  // By tensor.
+    ByTensor<Cells> homes_;
     std::map<TensorId, Cells> tiles_;
     std::vector<Indices> runs_;  // How often each pixel of each of the stage's operators ran.
     Indices rows_;               // Where the next touch goes.
     Indices columns_;
 };
 
+std::vector<StageTrace> replayAsShown(const Network& network, const Plan& plan,
+                                      const MoveMaker& movesOf, const std::stop_token& stop) {
+    if (!plan.intake) {
+        return Replay(network, plan, stop).run(movesOf(network, plan));
+    }
+    const Network streamed = withStreamSource(network, plan.intake->input);
+    const Plan whole = showStreamSource(plan);
+    std::vector<StageTrace> traces = Replay(streamed, whole, stop).run(movesOf(streamed, whole));
+    if (plan.intake->stage) {
+        traces[1].traffic.written += traces[0].traffic.written;
+        traces.erase(traces.begin());
+    }
+    return traces;
+}
+
+void requireSameTotals(const Plan& plan, const std::vector<StageTrace>& traces) {
+    for (std::size_t index = 0; index < traces.size(); ++index) {
+        const Stage& stage = plan.stages[index];
+        const StageTrace& trace = traces[index];
+        if (trace.traffic != stage.traffic || trace.weightReadBytes != stage.weightReadBytes ||
+            trace.extraMacs != stage.extraMacs) {
+            reject("the replayed totals differ from the plan's, in stage {}", index);
+        }
+    }
+}
+
 }  // namespace
 
 Result<std::vector<StageTrace>> checkPlan(const Network& network, const Plan& plan,
-                                          const MoveSource& moves) {
-    return checkPlacement(network, plan).and_then([&] {
-        return catchRejection([&] { return Replay(network, plan).run(moves); });
-    });
+                                          const MoveMaker& movesOf, const std::stop_token& stop) {
+    return checkPlacement(network, plan)
+        .and_then([&] { return checkReach(network); })
+        .and_then([&] {
+            return catchRejection([&] {
+                std::vector<StageTrace> traces = replayAsShown(network, plan, movesOf, stop);
+                requireSameTotals(plan, traces);
+                return traces;
+            });
+        })
+        .and_then([&](const std::vector<StageTrace>& traces) {
+            return checkStageFigures(network, plan).map([&] { return traces; });
+        });
 }
 
 }  // namespace fitscope

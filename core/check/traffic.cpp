@@ -1,5 +1,7 @@
 #include "core/check/traffic.hpp"
 
+#include "core/base/cancel.hpp"
+
 namespace fitscope {
 
 void countMove(const Network& network, const Move& move, StageTrace& trace) {
@@ -15,11 +17,14 @@ void countMove(const Network& network, const Move& move, StageTrace& trace) {
     }
 }
 
-std::vector<StageTrace> countMoves(const Network& network, int stageCount,
-                                   const MoveSource& moves) {
+std::vector<StageTrace> countMoves(const Network& network, int stageCount, const MoveSource& moves,
+                                   const std::stop_token& stop) {
     std::vector<StageTrace> traces(stageCount);
     for (int stage = 0; stage < stageCount; ++stage) {
-        moves(stage, [&](const Move& move) { countMove(network, move, traces[stage]); });
+        moves(stage, [&](const Move& move) {
+            throwIfStopped(stop);
+            countMove(network, move, traces[stage]);
+        });
     }
     return traces;
 }

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <stop_token>
+
 #include "core/plan/moves.hpp"
 
 namespace fitscope {
@@ -9,12 +11,14 @@ struct StageTrace {
     Traffic traffic;
     std::int64_t steps = 0;
     Bytes weightReadBytes = 0;
+    std::int64_t extraMacs = 0;  // Only the checker counts these.
 };
 
 void countMove(const Network& network, const Move& move, StageTrace& trace);
 
 // Counts the moves of each stage, without checking them.
 [[nodiscard]] std::vector<StageTrace> countMoves(const Network& network, int stageCount,
-                                                 const MoveSource& moves);
+                                                 const MoveSource& moves,
+                                                 const std::stop_token& stop = {});
 
 }  // namespace fitscope

@@ -8,15 +8,15 @@ namespace fitscope {
 Lifetimes::Lifetimes(const Network& network, Views views)
     : operatorCount_(network.size()),
       stored_(network.tensors.size()),
-      born_(network.tensors.size(), -1),
-      dies_(network.tensors.size(), -1) {
-    const auto use = [&](TensorId id, int op) {
+      born_(network.tensors.size(), kBeforeFirstOp),
+      dies_(network.tensors.size(), kBeforeFirstOp) {
+    const auto use = [&](TensorId id, OpId op) {
         const TensorId storage = views == Views::Share ? network.rootOf(id) : id;
         dies_[id] = op;
         dies_[storage] = op;
         stored_[storage] = true;
     };
-    for (int index = 0; index < operatorCount_; ++index) {
+    for (const OpId index : network.ops()) {
         for (const TensorId id : network.operators[index].inputs) {
             use(id, index);
         }
@@ -26,17 +26,17 @@ Lifetimes::Lifetimes(const Network& network, Views views)
         }
     }
     for (const TensorId id : network.outputs) {
-        use(id, operatorCount_);
+        use(id, OpId(operatorCount_));
     }
 }
 
 OpRange Lifetimes::life(TensorId id) const {
-    return {std::max(born_[id], 0), std::max(std::min(dies_[id], operatorCount_ - 1), 0)};
+    return {std::max<int>(born_[id], 0), std::max(std::min<int>(dies_[id], operatorCount_ - 1), 0)};
 }
 
-std::vector<TensorId> Lifetimes::aliveAt(int op) const {
+std::vector<TensorId> Lifetimes::aliveAt(OpId op) const {
     std::vector<TensorId> alive;
-    for (TensorId id = 0; id < countOf(stored_); ++id) {
+    for (const TensorId id : stored_.ids()) {
         if (stored_[id] && life(id).holds(op)) {
             alive.push_back(id);
         }
@@ -59,7 +59,7 @@ std::vector<Bytes> Profile::totals() const {
 
 std::vector<Bytes> liveBytes(const Network& network, const Lifetimes& lifetimes, Bytes alignment) {
     Profile profile(network.size());
-    for (TensorId id = 0; id < countOf(network.tensors); ++id) {
+    for (const TensorId id : network.tensors.ids()) {
         if (lifetimes.stored(id)) {
             profile.add(lifetimes.life(id), aligned(network.tensors[id].bytes(), alignment));
         }
@@ -67,17 +67,17 @@ std::vector<Bytes> liveBytes(const Network& network, const Lifetimes& lifetimes,
     return profile.totals();
 }
 
-int peakIndex(const std::vector<Bytes>& profile) {
-    return static_cast<int>(std::ranges::max_element(profile) - profile.begin());
+OpId peakIndex(const std::vector<Bytes>& profile) {
+    return OpId(static_cast<int>(std::ranges::max_element(profile) - profile.begin()));
 }
 
 Bytes peakOf(const std::vector<Bytes>& profile) {
     return profile.empty() ? 0 : profile[peakIndex(profile)];
 }
 
-std::vector<std::vector<int>> readersOf(const Network& network) {
-    std::vector<std::vector<int>> readers(network.tensors.size());
-    for (int index = 0; index < network.size(); ++index) {
+ByTensor<std::vector<OpId>> readersOf(const Network& network) {
+    ByTensor<std::vector<OpId>> readers(network.tensors.size());
+    for (const OpId index : network.ops()) {
         for (const TensorId id : network.operators[index].inputs) {
             if (readers[id].empty() || readers[id].back() != index) {
                 readers[id].push_back(index);

@@ -18,17 +18,17 @@ public:
 
     // False for a shared view, and for an input that nothing reads.
     [[nodiscard]] bool stored(TensorId id) const { return stored_[id]; }
-    [[nodiscard]] int born(TensorId id) const { return born_[id]; }
-    [[nodiscard]] int dies(TensorId id) const { return dies_[id]; }
+    [[nodiscard]] OpId born(TensorId id) const { return born_[id]; }
+    [[nodiscard]] OpId dies(TensorId id) const { return dies_[id]; }
     // Clipped to real operators.
     [[nodiscard]] OpRange life(TensorId id) const;
-    [[nodiscard]] std::vector<TensorId> aliveAt(int op) const;
+    [[nodiscard]] std::vector<TensorId> aliveAt(OpId op) const;
 
 private:
     int operatorCount_;
-    std::vector<bool> stored_;
-    std::vector<int> born_;
-    std::vector<int> dies_;
+    ByTensor<bool> stored_;
+    ByTensor<OpId> born_;
+    ByTensor<OpId> dies_;
 };
 
 // Sums of sizes that are alive at each operator.
@@ -45,9 +45,9 @@ private:
 [[nodiscard]] std::vector<Bytes> liveBytes(const Network& network, const Lifetimes& lifetimes,
                                            Bytes alignment = 1);
 // The first of the largest; 0 for an empty list.
-[[nodiscard]] int peakIndex(const std::vector<Bytes>& profile);
+[[nodiscard]] OpId peakIndex(const std::vector<Bytes>& profile);
 [[nodiscard]] Bytes peakOf(const std::vector<Bytes>& profile);
 // For each tensor, the operators that read it, rising and without repeats.
-[[nodiscard]] std::vector<std::vector<int>> readersOf(const Network& network);
+[[nodiscard]] ByTensor<std::vector<OpId>> readersOf(const Network& network);
 
 }  // namespace fitscope

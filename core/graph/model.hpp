@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "core/base/files.hpp"
+#include "core/base/ids.hpp"
 #include "core/graph/shape.hpp"
 
 // A model as its file states it, in either format. The planners see the fused Network instead.
@@ -18,11 +19,25 @@ enum class Format : std::uint8_t { Onnx, TfLite };
 // markers of Slice are larger, and they need no precision.
 using Numbers = std::vector<double>;
 
-// Where a constant's bytes lie. They are read only to compress them.
+// Where the elements of a constant lie. Analysis never reads them; readElements does.
 struct Payload {
+    // Little-endian elements, or a whole ONNX TensorProto that lists them in a typed field.
+    enum class Encoding : std::uint8_t { Raw, OnnxTensor };
+
     std::string file;
+    FileStamp stamp;
     Bytes offset = 0;
     Bytes length = 0;
+    DataType type = DataType::Unknown;
+    std::int64_t count = 0;
+    Encoding encoding = Encoding::Raw;
+};
+
+// TFLite keeps these beside a tensor. In ONNX they are inputs of its Dequantize node.
+struct ChannelScales {
+    int axis = 0;
+    Payload scales;
+    Payload zeroPoints;
 };
 
 struct Quantization {
@@ -50,11 +65,13 @@ struct Value {
     DataType type = DataType::Unknown;
     std::optional<Shape> shape;
     bool constant = false;
-    bool state = false;   // It outlives an inference.
-    bool listed = false;  // It belongs to the file's main graph.
+    bool state = false;    // It outlives an inference.
+    bool listed = false;   // It belongs to the file's main graph.
+    bool removed = false;  // A rewrite left it unused, so a written file would not hold it.
     std::shared_ptr<const Numbers> numbers;
     std::optional<Payload> payload;
     std::optional<Quantization> quantization;
+    std::shared_ptr<const ChannelScales> channelScales;
     Declaration declared;
 
     [[nodiscard]] bool sized() const { return shape && bitWidth(type) > 0; }
@@ -79,6 +96,10 @@ struct Node {
     std::vector<ValueId> outputs;
     std::vector<Attribute> attributes;
     std::vector<ValueId> captures;  // Outer values that its bodies read.
+    // Its place among its graph's nodes in the file: that of the call, for a node of a function.
+    int fileIndex = -1;
+
+    [[nodiscard]] bool isTfLiteCustom() const { return domain == "tflite.custom"; }
 
     [[nodiscard]] const Attribute* attribute(std::string_view key) const;
     [[nodiscard]] std::int64_t integer(std::string_view key, std::int64_t fallback) const;
@@ -87,6 +108,14 @@ struct Node {
     [[nodiscard]] std::vector<int> bodies() const;
     // Its inputs and captures, without the omitted ones.
     [[nodiscard]] std::vector<ValueId> reads() const;
+};
+
+// A node of a model, by its body and its place in running order.
+struct NodeId {
+    int body = 0;
+    int index = 0;
+
+    auto operator<=>(const NodeId&) const = default;
 };
 
 // The main graph, a branch or a loop body. Nodes are in running order.
@@ -117,13 +146,13 @@ struct Model {
     [[nodiscard]] const Value& operator[](ValueId id) const {
         return values.at(static_cast<std::size_t>(id));
     }
+    [[nodiscard]] const Node& operator[](NodeId id) const {
+        return bodies.at(id.body).nodes.at(id.index);
+    }
     [[nodiscard]] const Body& main() const { return bodies.front(); }
     ValueId add(Value value);
 };
 
-[[nodiscard]] constexpr int indexOf(ValueId id) {
-    return static_cast<int>(id);
-}
 [[nodiscard]] std::string_view nameOf(Format format);
 // "node 'conv1' (Conv)", for messages.
 [[nodiscard]] std::string describe(const Node& node);

@@ -8,29 +8,29 @@ namespace fitscope {
 namespace {
 
 // Keeps the items that `ids` name, in their order, and returns each old id's new one.
-template <typename Item>
-std::vector<int> keepOnly(std::vector<Item>& items, const std::vector<int*>& ids) {
-    std::vector<int> renamed(items.size(), kNone);
-    std::vector<Item> kept;
-    for (int* id : ids) {
-        if (renamed[*id] == kNone) {
-            renamed[*id] = countOf(kept);
-            kept.push_back(std::move(items[*id]));
+template <typename Id, typename Item>
+IdVector<Id, std::optional<Id>> keepOnly(IdVector<Id, Item>& items, const std::vector<Id*>& ids) {
+    IdVector<Id, std::optional<Id>> renamed(items.size());
+    IdVector<Id, Item> kept;
+    for (Id* id : ids) {
+        if (!renamed[*id]) {
+            renamed[*id] = kept.add(std::move(items[*id]));
         }
-        *id = renamed[*id];
+        *id = renamed[*id].value();
     }
     items = std::move(kept);
     return renamed;
 }
 
-void addAddresses(std::vector<int*>& addresses, std::vector<int>& ids) {
-    for (int& id : ids) {
+template <typename Id>
+void addAddresses(std::vector<Id*>& addresses, std::vector<Id>& ids) {
+    for (Id& id : ids) {
         addresses.push_back(&id);
     }
 }
 
 void removeDeadOperators(Network& network) {
-    std::vector<bool> wanted(network.tensors.size());
+    ByTensor<bool> wanted(network.tensors.size());
     for (const TensorId id : network.outputs) {
         wanted[id] = true;
     }
@@ -50,6 +50,15 @@ void removeDeadOperators(Network& network) {
 }
 
 }  // namespace
+
+std::vector<std::string> Operator::fusedNames() const {
+    std::vector<std::string> names;
+    names.reserve(fused.size());
+    for (const FusedStep& step : fused) {
+        names.emplace_back(step.family == Family::Other ? "Activation" : nameOf(step.family));
+    }
+    return names;
+}
 
 GridSize Network::loopGrid(const Operator& op) const {
     if (!isTileable(op.reach)) {
@@ -148,22 +157,24 @@ DataType Network::mainType() const {
     return most == elements.end() ? DataType::Unknown : most->first;
 }
 
-TensorId Network::add(Tensor tensor) {
-    tensors.push_back(std::move(tensor));
-    return countOf(tensors) - 1;
-}
-
-WeightId Network::add(Weight weight) {
-    weights.push_back(std::move(weight));
-    return countOf(weights) - 1;
+std::vector<std::optional<OpId>> operatorsOfNodes(const Model& model, const Network& network) {
+    std::vector<std::optional<OpId>> operators(model.main().nodes.size());
+    for (const OpId op : network.ops()) {
+        for (const NodeId node : network.operators[op].nodes) {
+            if (node.body == 0) {
+                operators.at(node.index) = op;
+            }
+        }
+    }
+    return operators;
 }
 
 void removeUnused(Network& network, bool keepOperators) {
     if (!keepOperators) {
         removeDeadOperators(network);
     }
-    std::vector<int*> tensorIds;
-    std::vector<int*> weightIds;
+    std::vector<TensorId*> tensorIds;
+    std::vector<WeightId*> weightIds;
     addAddresses(tensorIds, network.inputs);
     for (Operator& op : network.operators) {
         addAddresses(tensorIds, op.inputs);
@@ -172,9 +183,11 @@ void removeUnused(Network& network, bool keepOperators) {
     }
     addAddresses(tensorIds, network.outputs);
     keepOnly(network.weights, weightIds);
-    const std::vector<int> renamed = keepOnly(network.tensors, tensorIds);
+    const auto renamed = keepOnly(network.tensors, tensorIds);
     for (Tensor& tensor : network.tensors) {
-        tensor.viewOf = tensor.viewOf == kNone ? kNone : renamed[tensor.viewOf];
+        if (tensor.viewOf != TensorId::None) {
+            tensor.viewOf = renamed[tensor.viewOf].value_or(TensorId::None);
+        }
     }
 }
 

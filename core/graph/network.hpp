@@ -5,14 +5,20 @@
 #include <string>
 #include <vector>
 
+#include "core/base/ranges.hpp"
+#include "core/graph/family.hpp"
 #include "core/graph/model.hpp"
 #include "core/graph/role.hpp"
 
 // The operators that a runtime executes and the activations that it stores, after fusing.
 namespace fitscope {
 
-using TensorId = int;
-using WeightId = int;
+// NOLINTBEGIN(performance-enum-size): indices.
+enum class TensorId : std::int32_t { None = -1 };
+enum class WeightId : std::int32_t {};
+// NOLINTEND(performance-enum-size)
+template <typename Item>
+using ByTensor = IdVector<TensorId, Item>;
 inline constexpr int kNone = -1;
 
 // A tensor is a grid of pixels; a pixel holds all channels and the batch.
@@ -26,8 +32,10 @@ struct Tensor {
     std::optional<Shape> shape = {};  // Empty when the size cannot be known.
     DataType type = DataType::Unknown;
     GridAxes gridAxes = {kNone, kNone};
-    TensorId viewOf = kNone;  // The tensor that owns its storage.
+    TensorId viewOf = TensorId::None;  // The tensor that owns its storage.
     std::optional<Quantization> quantization = {};
+    // The model's value whose bytes it holds. None for one that fusing or a what-if made up.
+    ValueId value = ValueId::None;
 
     // 0 when the size is unknown, which makes every sum a lower bound.
     [[nodiscard]] Bytes bytes() const { return shape ? storageBytes(*shape, type) : 0; }
@@ -50,7 +58,7 @@ struct Weight {
     DataType type = DataType::Float32;
     WeightUse use = WeightUse::Operand;
     std::int64_t scaleCount = 0;
-    std::optional<Payload> payload = {};
+    ValueId value = ValueId::None;  // As stored, behind any Dequantize. None if it is made up.
 
     [[nodiscard]] Bytes bytes() const { return storageBytes({&elements, 1}, type); }
 };
@@ -93,11 +101,32 @@ struct Resampling {
     Sampling sampling = Sampling::RoundDown;
 };
 
+// How an operator's own type spells its quantization.
+enum class Quantizing : std::uint8_t {
+    Outside,    // Not at all: it is float, or its tensors or neighbours hold the scales.
+    QOperator,  // Scales are among its inputs, as in QLinearConv.
+    Dynamic,    // They come from the data, as in DynamicQuantizeLinear and MatMulInteger.
+};
+
+// Work that an operator does beside its own.
+struct FusedStep {
+    Family family = Family::Other;
+    Coefficients coefficients = {};
+
+    bool operator==(const FusedStep&) const = default;
+};
+
 struct Operator {
     std::string name;
-    std::string type;    // As the file spells it.
-    std::string family;  // The plain ONNX operator that it amounts to.
-    std::vector<std::string> fused;
+    std::string type;  // As the file spells it. It is for showing; ask `family` what it is.
+    Family family = Family::Other;
+    Coefficients coefficients = {};
+    Quantizing quantizing = Quantizing::Outside;
+    std::vector<FusedStep> fused;
+    // The nodes whose work it does, in running order, and the one that it is named after. One that
+    // a what-if made up has none.
+    std::vector<NodeId> nodes;
+    std::optional<NodeId> mainNode;
     Role role = Role::Other;
     Reach reach = Reach::Whole;
     std::vector<TensorId> inputs;
@@ -112,20 +141,23 @@ struct Operator {
     Resampling resampling;
     std::int64_t groups = 1;
     int axis = 0;  // Of a Concat or Split.
+
+    [[nodiscard]] std::vector<std::string> fusedNames() const;
 };
 
 struct Network {
     Format format = Format::Onnx;
     std::vector<Operator> operators;
-    std::vector<Tensor> tensors;
-    std::vector<Weight> weights;
+    ByTensor<Tensor> tensors;
+    IdVector<WeightId, Weight> weights;
     std::vector<TensorId> inputs;
     std::vector<TensorId> outputs;
     std::vector<Tensor> states;  // Resident from one inference to the next.
 
     [[nodiscard]] int size() const { return countOf(operators); }
+    [[nodiscard]] OpRange ops() const { return {0, size() - 1}; }
     [[nodiscard]] TensorId rootOf(TensorId id) const {
-        return tensors[id].viewOf == kNone ? id : tensors[id].viewOf;
+        return tensors[id].viewOf == TensorId::None ? id : tensors[id].viewOf;
     }
     [[nodiscard]] const Tensor& inputOf(const Operator& op) const {
         return tensors[op.inputs.at(0)];
@@ -151,13 +183,23 @@ struct Network {
     // The type that holds most activation elements.
     [[nodiscard]] DataType mainType() const;
 
-    TensorId add(Tensor tensor);
-    WeightId add(Weight weight);
+    TensorId add(Tensor tensor) { return tensors.add(std::move(tensor)); }
+    WeightId add(Weight weight) { return weights.add(weight); }
 };
 
 [[nodiscard]] constexpr bool isTileable(Reach reach) {
     return reach != Reach::Whole && reach != Reach::View && reach != Reach::Unsized;
 }
+
+// Gives an operator another family, and that family's name as its type.
+inline void becomeA(Family family, Operator& op) {
+    op.family = family;
+    op.type = nameOf(family);
+}
+
+// For each node of a model's main graph, the operator that does its work, if any does.
+[[nodiscard]] std::vector<std::optional<OpId>> operatorsOfNodes(const Model& model,
+                                                                const Network& network);
 
 // Drops operators that reach no output, and tensors and weights that nothing uses.
 void removeUnused(Network& network, bool keepOperators = false);

@@ -21,9 +21,9 @@ int channelAxis(const Tensor& tensor) {
 
 std::vector<Skip> findSkips(const Network& network) {
     const Lifetimes lifetimes(network, Views::Copy);
-    const std::vector<std::vector<int>> readers = readersOf(network);
+    const ByTensor<std::vector<OpId>> readers = readersOf(network);
     std::vector<Skip> skips;
-    for (int index = 0; index < network.size(); ++index) {
+    for (const OpId index : network.ops()) {
         const Operator& op = network.operators[index];
         if (op.role != Role::Concat || op.inputs.size() < 2 || !network.outputOf(op).hasGrid() ||
             op.axis != channelAxis(network.outputOf(op))) {

@@ -9,9 +9,9 @@ namespace fitscope {
 // A feature map that goes round the operators that it also feeds, and meets their result at a
 // channel Concat.
 struct Skip {
-    TensorId tensor = kNone;
-    int madeAt = 0;  // -1 for a model input.
-    int joinedAt = 0;
+    TensorId tensor = TensorId::None;
+    OpId madeAt;  // kBeforeFirstOp for a model input.
+    OpId joinedAt;
 };
 
 // Largest first.

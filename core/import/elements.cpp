@@ -1,9 +1,11 @@
 #include "core/import/elements.hpp"
 
+#include <algorithm>
 #include <bit>
 #include <cmath>
 #include <limits>
 
+#include "core/base/ranges.hpp"
 #include "core/base/rejection.hpp"
 
 namespace fitscope {
@@ -34,7 +36,8 @@ double elementFromBits(std::uint64_t bits, DataType type) {
             break;
     }
     const int unused = 64 - bitWidth(type);
-    return nameOf(type).starts_with("int")
+    using enum DataType;
+    return isOneOf(type, {Int2, Int4, Int8, Int16, Int32, Int64})
                ? static_cast<double>(static_cast<std::int64_t>(bits << unused) >> unused)
                : static_cast<double>((bits << unused) >> unused);
 }
@@ -49,18 +52,28 @@ std::uint64_t littleEndian(std::string_view bytes) {
     return bits;
 }
 
+void appendLittleEndian(std::string& bytes, std::uint64_t bits, int width) {
+    for (int shift = 0; shift < std::clamp(width, 8, 64); shift += 8) {
+        bytes.push_back(static_cast<char>(bits >> shift));
+    }
+}
+
+double elementAt(std::string_view bytes, DataType type, std::int64_t index) {
+    const int width = bitWidth(type);
+    const std::int64_t bit = index * width;
+    return elementFromBits(littleEndian(bytes.substr(bit / 8, ceilDivide(width, 8))) >> (bit % 8),
+                           type);
+}
+
 std::shared_ptr<const Numbers> decodeElements(std::string_view bytes, DataType type,
                                               std::int64_t count) {
     const bool readable = isFloat(type) || isInteger(type) || type == DataType::Bool;
     if (!readable || static_cast<Bytes>(bytes.size()) < storageBytes({&count, 1}, type)) {
         return nullptr;
     }
-    const int width = bitWidth(type);
     Numbers numbers(count);
     for (std::int64_t index = 0; index < count; ++index) {
-        const std::int64_t bit = index * width;
-        const std::uint64_t bits = littleEndian(bytes.substr(bit / 8, ceilDivide(width, 8)));
-        numbers[index] = elementFromBits(bits >> (bit % 8), type);
+        numbers[index] = elementAt(bytes, type, index);
     }
     return std::make_shared<const Numbers>(std::move(numbers));
 }

@@ -41,11 +41,13 @@ std::map<std::int64_t, int> makeRows(const Network& network, std::vector<LayoutR
         std::map<std::int64_t, int> rowOf;
         rows.clear();
         std::int64_t group = -1;
+        std::string largest;  // In the newest row.
         for (const auto& [pixels, label] : sizes) {
             if (std::exchange(group, groupOf(pixels, coarseness)) != groupOf(pixels, coarseness)) {
                 rows.push_back({label});
-            } else if (!rows.back().label.starts_with("≤")) {
-                rows.back().label.insert(0, "≤ ");
+                largest = label;
+            } else {
+                rows.back().label = "≤ " + largest;
             }
             rowOf[pixels] = countOf(rows) - 1;
         }
@@ -65,7 +67,7 @@ void assignRows(const Network& network, const Lifetimes& lifetimes, GraphLayout&
         } else {
             int newest = -1;
             for (const TensorId id : op.inputs) {
-                newest = std::max(newest, lifetimes.born(id));
+                newest = std::max<int>(newest, lifetimes.born(id));
             }
             row = newest >= 0 && newest < countOf(layout.nodes) ? layout.nodes[newest].row : 0;
         }
@@ -77,7 +79,7 @@ void assignRows(const Network& network, const Lifetimes& lifetimes, GraphLayout&
 // branch takes the first sub-row whose last result has been used.
 void assignSubRows(const Network& network, const Lifetimes& lifetimes, GraphLayout& layout) {
     std::vector<std::array<int, kMostSubRows>> busyUntil(layout.rows.size());
-    for (int index = 0; index < network.size(); ++index) {
+    for (const OpId index : network.ops()) {
         const Operator& op = network.operators[index];
         LayoutNode& node = layout.nodes[index];
         auto& busy = busyUntil[node.row];
@@ -106,7 +108,7 @@ void assignSubRows(const Network& network, const Lifetimes& lifetimes, GraphLayo
 
 void addEdges(const Network& network, const Lifetimes& lifetimes, GraphLayout& layout) {
     const int count = network.size();
-    std::vector<int> rowOfTensor(network.tensors.size(), kNone);
+    ByTensor<int> rowOfTensor(network.tensors.size(), kNone);
     for (int to = 0; to <= count; ++to) {
         const std::vector<TensorId>& reads =
             to < count ? network.operators[to].inputs : network.outputs;
@@ -132,7 +134,7 @@ void assignLanes(const Lifetimes& lifetimes, int tensorCount, GraphLayout& layou
     });
     // For each row and lane, the stretches that are taken: from their end to their beginning.
     std::vector<std::array<std::map<int, int>, kMostLanes>> taken(layout.rows.size());
-    std::vector<int> laneOf(tensorCount, kNone);
+    ByTensor<int> laneOf(tensorCount, kNone);
     for (LayoutEdge* edge : longEdges) {
         int& lane = laneOf[edge->tensor];
         if (lane == kNone) {

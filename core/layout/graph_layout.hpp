@@ -29,7 +29,7 @@ struct LayoutNode {
 };
 
 struct LayoutEdge {
-    TensorId tensor = kNone;
+    TensorId tensor = TensorId::None;
     int from = 0;      // -1 for a model input.
     int to = 0;        // The operator count for a model output.
     int row = 0;       // That of its lane.

@@ -70,10 +70,12 @@ Rules attentionRules() {
         {.names = "LinearAttention", .shapes = linearAttentionShapes, .type = linearAttentionType},
         {.names = "RotaryEmbedding ms.RotaryEmbedding", .shapes = sameShape},
         {.names = "ms.MultiHeadAttention=Attention", .shapes = multiHeadShapes},
-        {.names = "ms.Attention", .shapes = projectedAttentionShapes, .uses = "dfbd"},
+        {.names = "ms.Attention",
+         .shapes = projectedAttentionShapes,
+         .uses = {Data, Filter, Bias, Data}},
         {.names = "ms.QAttention=Attention",
          .shapes = projectedAttentionShapes,
-         .uses = "dfbssds",
+         .uses = {Data, Filter, Bias, Setting, Setting, Data, Setting},
          .type = typeOfInput<2>},
     };
 }

@@ -24,13 +24,13 @@ bool Call::channelsLast() const {
 }
 
 int Call::mainInput() const {
-    return std::max(rule().firstInput('d'), 0);
+    return std::max(rule().uses.first(Data), 0);
 }
 
 std::vector<int> Call::dataInputs() const {
     std::vector<int> found = {mainInput()};
     for (int index = found.front() + 1; index < countOf(node_.inputs); ++index) {
-        if (rule().useOf(index) == 'd' && has(index)) {
+        if (rule().uses.of(index) == Data && has(index)) {
             found.push_back(index);
         }
     }

@@ -29,12 +29,12 @@ public:
     [[nodiscard]] const Model& model() const { return model_; }
     [[nodiscard]] const Node& node() const { return node_; }
     [[nodiscard]] const Rule& rule() const { return entry_.rule; }
-    [[nodiscard]] std::string_view family() const { return entry_.family; }
+    [[nodiscard]] Family family() const { return entry_.family; }
     [[nodiscard]] bool isTfLite() const { return node_.domain == "tflite"; }
     [[nodiscard]] bool channelsLast() const;
 
     [[nodiscard]] int mainInput() const;
-    [[nodiscard]] int filterInput() const { return rule().firstInput('f'); }
+    [[nodiscard]] int filterInput() const { return rule().uses.first(Filter); }
     [[nodiscard]] std::vector<int> dataInputs() const;
     [[nodiscard]] bool has(int input) const { return node_.input(input) != ValueId::None; }
     [[nodiscard]] const Value& input(int index) const;

@@ -4,7 +4,7 @@
 namespace fitscope::ops {
 namespace {
 
-struct Filter {
+struct FilterBank {
     Shape kernel;
     std::int64_t outputs = 0;
     std::int64_t inputsPerGroup = 0;
@@ -15,7 +15,7 @@ struct Filter {
     }
 };
 
-Filter filterAsStored(const Call& call, const Image& image) {
+FilterBank filterAsStored(const Call& call, const Image& image) {
     const int rank = call.rank();
     const Shape& stored = call.shapeOfRank(call.filterInput(), rank);
     const std::int64_t groups = call.positive("group", 1);
@@ -37,8 +37,8 @@ Filter filterAsStored(const Call& call, const Image& image) {
     return {partOf(stored, 2), stored[0], stored[1], groups};
 }
 
-Filter filterOf(const Call& call, const Image& image) {
-    Filter filter = filterAsStored(call, image);
+FilterBank filterOf(const Call& call, const Image& image) {
+    FilterBank filter = filterAsStored(call, image);
     if (filter.groups < 1 || times(filter.inputsPerGroup, filter.groups) != image.channels) {
         reject("its filter takes {} channels, but its input {} has {}",
                times(filter.inputsPerGroup, std::max<std::int64_t>(filter.groups, 1)),
@@ -52,16 +52,16 @@ Filter filterOf(const Call& call, const Image& image) {
 
 Shapes convShapes(const Call& call) {
     const Image image = imageOf(call);
-    const Filter filter = filterOf(call, image);
+    const FilterBank filter = filterOf(call, image);
     return {image.resized(filter.outputs, slideOver(call, image, filter.kernel).extent)};
 }
 
 void convGeometry(const Call& call, Operator& op) {
     const Image image = imageOf(call);
-    const Filter filter = filterOf(call, image);
+    const FilterBank filter = filterOf(call, image);
     op.groups = filter.groups;
     op.macs = cappedMultiply(elementCount(call.result()), filter.weightsPerOutput());
-    if (call.family() == "Conv") {  // A deformable one reads anywhere.
+    if (call.family() == Family::Conv) {  // A deformable one reads anywhere.
         describeWindow(image, slideOver(call, image, filter.kernel), true, op);
     }
 }
@@ -115,13 +115,13 @@ Window spreadOver(const Call& call, const Image& image, const Shape& kernel) {
 
 Shapes convTransposeShapes(const Call& call) {
     const Image image = imageOf(call);
-    const Filter filter = filterOf(call, image);
+    const FilterBank filter = filterOf(call, image);
     return {image.resized(filter.outputs, spreadOver(call, image, filter.kernel).extent)};
 }
 
 void convTransposeGeometry(const Call& call, Operator& op) {
     const Image image = imageOf(call);
-    const Filter filter = filterOf(call, image);
+    const FilterBank filter = filterOf(call, image);
     op.groups = filter.groups;
     op.macs =
         cappedMultiply(cappedMultiply(elementCount(call.shape()), elementCount(filter.kernel)),
@@ -151,33 +151,38 @@ Rules convolutionRules() {
                   "tf.DEPTHWISE_CONV_2D=Conv tf.CONV_3D=Conv",
          .role = Role::Conv,
          .shapes = convShapes,
-         .uses = "dfbd",
+         .uses = {Data, Filter, Bias, Data},
          .geometry = convGeometry},
         {.names = "QLinearConv=Conv ms.QLinearConv=Conv",
          .role = Role::Conv,
          .shapes = convShapes,
-         .uses = "dssfssssb",
+         .uses = {Data, Setting, Setting, Filter, Setting, Setting, Setting, Setting, Bias},
          .type = typeOfInput<7>,
          .geometry = convGeometry},
         {.names = "ConvInteger=Conv",
          .role = Role::Conv,
          .shapes = convShapes,
-         .uses = "dfs",
+         .uses = {Data, Filter, Setting},
          .type = always<DataType::Int32>,
          .geometry = convGeometry},
-        {.names = "DeformConv", .shapes = convShapes, .uses = "dfdbd", .geometry = convGeometry},
+        {.names = "DeformConv",
+         .shapes = convShapes,
+         .uses = {Data, Filter, Data, Bias, Data},
+         .geometry = convGeometry},
         {.names = "ConvTranspose",
          .role = Role::ConvTranspose,
          .shapes = convTransposeShapes,
-         .uses = "dfb",
+         .uses = {Data, Filter, Bias},
          .geometry = convTransposeGeometry},
         {.names = "tf.TRANSPOSE_CONV=ConvTranspose",
          .role = Role::ConvTranspose,
          .shapes = convTransposeShapes,
-         .uses = "sfdb",
+         .uses = {Setting, Filter, Data, Bias},
          .geometry = convTransposeGeometry},
-        {.names = "CausalConvWithState", .shapes = causalConvShapes, .uses = "dfbd"},
-        {.names = "Col2Im", .shapes = col2ImShapes, .uses = "ds"},
+        {.names = "CausalConvWithState",
+         .shapes = causalConvShapes,
+         .uses = {Data, Filter, Bias, Data}},
+        {.names = "Col2Im", .shapes = col2ImShapes, .uses = {Data, Setting}},
     };
 }
 

@@ -35,7 +35,8 @@ Product matrixProduct(const Call& call) {
     const Shape b = factorOf(call, call.filterInput(), "transB");
     const int batchOfA = std::max(countOf(a) - 2, 0);
     const int batchOfB = std::max(countOf(b) - 2, 0);
-    if (a.back() != b[batchOfB] || (call.family() == "Gemm" && (a.size() != 2 || b.size() != 2))) {
+    if (a.back() != b[batchOfB] ||
+        (call.family() == Family::Gemm && (a.size() != 2 || b.size() != 2))) {
         rejectFactors(call);
     }
     // A vector has no rows on the left, and no columns on the right.
@@ -147,8 +148,7 @@ Shapes determinantShapes(const Call& call) {
 }
 
 template <Product (*Multiply)(const Call&) = matrixProduct>
-Rule denseRule(std::string_view names, std::string_view uses,
-               DataType (*type)(const Call&) = nullptr) {
+Rule denseRule(std::string_view names, const Uses& uses, DataType (*type)(const Call&) = nullptr) {
     return {names, Role::Dense, productShapes<Multiply>, uses, type, productGeometry<Multiply>};
 }
 
@@ -158,14 +158,20 @@ Rules denseRules() {
     return {
         denseRule("Gemm MatMul ms.FusedGemm=Gemm ms.FusedMatMul=MatMul ms.TransposeMatMul=MatMul "
                   "tf.BATCH_MATMUL=MatMul",
-                  "dfb"),
-        denseRule("QLinearMatMul=MatMul", "dssfs", typeOfInput<7>),
-        denseRule("MatMulInteger=MatMul ms.MatMulInteger16=MatMul", "dfs", always<DataType::Int32>),
-        denseRule("ms.MatMulIntegerToFloat=MatMul", "dfssssb", typeOfInput<2>),
-        denseRule("ms.DynamicQuantizeMatMul=MatMul", "dfssb"),
-        denseRule("ms.QGemm=Gemm", "dssfssbs", quantizedGemmType),
-        denseRule<packedProduct>("ms.MatMulNBits=MatMul ms.MatMulBnb4=MatMul", "dfdddb"),
-        denseRule<fullyConnectedProduct>("tf.FULLY_CONNECTED=Gemm", "dfb"),
+                  {Data, Filter, Bias}),
+        denseRule("QLinearMatMul=MatMul", {Data, Setting, Setting, Filter, Setting},
+                  typeOfInput<7>),
+        denseRule("MatMulInteger=MatMul ms.MatMulInteger16=MatMul", {Data, Filter, Setting},
+                  always<DataType::Int32>),
+        denseRule("ms.MatMulIntegerToFloat=MatMul",
+                  {Data, Filter, Setting, Setting, Setting, Setting, Bias}, typeOfInput<2>),
+        denseRule("ms.DynamicQuantizeMatMul=MatMul", {Data, Filter, Setting, Setting, Bias}),
+        denseRule("ms.QGemm=Gemm",
+                  {Data, Setting, Setting, Filter, Setting, Setting, Bias, Setting},
+                  quantizedGemmType),
+        denseRule<packedProduct>("ms.MatMulNBits=MatMul ms.MatMulBnb4=MatMul",
+                                 {Data, Filter, Data, Data, Data, Bias}),
+        denseRule<fullyConnectedProduct>("tf.FULLY_CONNECTED=Gemm", {Data, Filter, Bias}),
         {.names = "Einsum", .shapes = einsumShapes},
         {.names = "Det", .shapes = determinantShapes},
     };

@@ -57,19 +57,19 @@ double truthOf(bool condition) {
 }
 
 Numbers foldUnary(const Call& call) {
-    static const std::map<std::string_view, double (*)(double)> kFunctions = {
-        {"Abs", [](double x) { return std::abs(x); }},
-        {"Ceil", [](double x) { return std::ceil(x); }},
-        {"Exp", [](double x) { return std::exp(x); }},
-        {"Floor", [](double x) { return std::floor(x); }},
-        {"Log", [](double x) { return std::log(x); }},
-        {"Neg", [](double x) { return -x; }},
-        {"Not", [](double x) { return truthOf(x == 0); }},
-        {"Reciprocal", [](double x) { return 1 / x; }},
-        {"Relu", [](double x) { return std::max(x, 0.0); }},
-        {"Round", [](double x) { return std::nearbyint(x); }},
-        {"Sign", [](double x) { return truthOf(x > 0) - truthOf(x < 0); }},
-        {"Sqrt", [](double x) { return std::sqrt(x); }},
+    static const std::map<Family, double (*)(double)> kFunctions = {
+        {Family::Abs, [](double x) { return std::abs(x); }},
+        {Family::Ceil, [](double x) { return std::ceil(x); }},
+        {Family::Exp, [](double x) { return std::exp(x); }},
+        {Family::Floor, [](double x) { return std::floor(x); }},
+        {Family::Log, [](double x) { return std::log(x); }},
+        {Family::Neg, [](double x) { return -x; }},
+        {Family::Not, [](double x) { return truthOf(x == 0); }},
+        {Family::Reciprocal, [](double x) { return 1 / x; }},
+        {Family::Relu, [](double x) { return std::max(x, 0.0); }},
+        {Family::Round, [](double x) { return std::nearbyint(x); }},
+        {Family::Sign, [](double x) { return truthOf(x > 0) - truthOf(x < 0); }},
+        {Family::Sqrt, [](double x) { return std::sqrt(x); }},
     };
     Numbers numbers = call.numbers(0);
     std::ranges::transform(numbers, numbers.begin(), kFunctions.at(call.family()));
@@ -77,29 +77,30 @@ Numbers foldUnary(const Call& call) {
 }
 
 Numbers foldBinary(const Call& call) {
-    static const std::map<std::string_view, double (*)(double, double)> kFunctions = {
-        {"Add", [](double a, double b) { return a + b; }},
-        {"And", [](double a, double b) { return truthOf(a != 0 && b != 0); }},
-        {"Div", [](double a, double b) { return a / b; }},
-        {"Equal", [](double a, double b) { return truthOf(a == b); }},
-        {"FloorDiv", [](double a, double b) { return std::floor(a / b); }},
-        {"Greater", [](double a, double b) { return truthOf(a > b); }},
-        {"GreaterOrEqual", [](double a, double b) { return truthOf(a >= b); }},
-        {"Less", [](double a, double b) { return truthOf(a < b); }},
-        {"LessOrEqual", [](double a, double b) { return truthOf(a <= b); }},
-        {"Max", [](double a, double b) { return std::max(a, b); }},
-        {"Min", [](double a, double b) { return std::min(a, b); }},
-        {"Mod", [](double a, double b) { return a - (b * std::floor(a / b)); }},
-        {"Mul", [](double a, double b) { return a * b; }},
-        {"NotEqual", [](double a, double b) { return truthOf(a != b); }},
-        {"Or", [](double a, double b) { return truthOf(a != 0 || b != 0); }},
-        {"Pow", [](double a, double b) { return std::pow(a, b); }},
-        {"Remainder", [](double a, double b) { return std::fmod(a, b); }},
-        {"Sub", [](double a, double b) { return a - b; }},
-        {"Sum", [](double a, double b) { return a + b; }},
-        {"Xor", [](double a, double b) { return truthOf((a != 0) != (b != 0)); }},
+    static const std::map<Family, double (*)(double, double)> kFunctions = {
+        {Family::Add, [](double a, double b) { return a + b; }},
+        {Family::And, [](double a, double b) { return truthOf(a != 0 && b != 0); }},
+        {Family::Div, [](double a, double b) { return a / b; }},
+        {Family::Equal, [](double a, double b) { return truthOf(a == b); }},
+        {Family::FloorDiv, [](double a, double b) { return std::floor(a / b); }},
+        {Family::Greater, [](double a, double b) { return truthOf(a > b); }},
+        {Family::GreaterOrEqual, [](double a, double b) { return truthOf(a >= b); }},
+        {Family::Less, [](double a, double b) { return truthOf(a < b); }},
+        {Family::LessOrEqual, [](double a, double b) { return truthOf(a <= b); }},
+        {Family::Max, [](double a, double b) { return std::max(a, b); }},
+        {Family::Min, [](double a, double b) { return std::min(a, b); }},
+        {Family::Mod, [](double a, double b) { return a - (b * std::floor(a / b)); }},
+        {Family::Mul, [](double a, double b) { return a * b; }},
+        {Family::NotEqual, [](double a, double b) { return truthOf(a != b); }},
+        {Family::Or, [](double a, double b) { return truthOf(a != 0 || b != 0); }},
+        {Family::Pow, [](double a, double b) { return std::pow(a, b); }},
+
+        {Family::Sub, [](double a, double b) { return a - b; }},
+        {Family::Sum, [](double a, double b) { return a + b; }},
+        {Family::Xor, [](double a, double b) { return truthOf((a != 0) != (b != 0)); }},
     };
-    const auto combine = kFunctions.at(call.flag("fmod") ? "Remainder" : call.family());
+    const auto remainder = [](double a, double b) { return std::fmod(a, b); };
+    const auto combine = call.flag("fmod") ? +remainder : kFunctions.at(call.family());
     const int inputs = countOf(call.node().inputs);
     return generate(call.result(), [&](const Shape& position) {
         double value = elementOf(call, 0, position);
@@ -134,7 +135,7 @@ Rules conversionRules() {
         {.names = "Dropout",
          .role = Role::Identity,
          .shapes = dropoutShapes,
-         .uses = "ds",
+         .uses = {Data, Setting},
          .type = dropoutType,
          .fold = foldCopy},
         {.names = "Cast tf.CAST=Cast",
@@ -146,18 +147,18 @@ Rules conversionRules() {
         {.names = "CastLike=Cast",
          .role = Role::Pointwise,
          .shapes = sameShape,
-         .uses = "dt",
+         .uses = {Data, TypeOnly},
          .type = typeOfInput<1>,
          .fold = foldCopy},
         {.names = "QuantizeLinear ms.QuantizeLinear tf.QUANTIZE=QuantizeLinear",
          .role = Role::Quantize,
          .shapes = sameShape,
-         .uses = "ds",
+         .uses = {Data, Setting},
          .type = quantizedType},
         {.names = "DequantizeLinear ms.DequantizeLinear tf.DEQUANTIZE=DequantizeLinear",
          .role = Role::Dequantize,
          .shapes = sameShape,
-         .uses = "ds",
+         .uses = {Data, Setting},
          .type = dequantizedType},
         {.names = "DynamicQuantizeLinear",
          .shapes = dynamicQuantizeShapes,
@@ -174,7 +175,7 @@ Rules unaryRules() {
         {.names = "Clip",
          .role = Role::Activation,
          .shapes = sameShape,
-         .uses = "ds",
+         .uses = {Data, Setting},
          .fold = foldClip},
         {.names = "Celu Elu Gelu HardSigmoid HardSwish LeakyRelu Mish Selu Sigmoid Softplus "
                   "Softsign Swish Tanh ThresholdedRelu ms.Gelu ms.QuickGelu=Swish "
@@ -184,7 +185,7 @@ Rules unaryRules() {
                   "tf.TANH=Tanh",
          .role = Role::Activation,
          .shapes = sameShape,
-         .uses = "ds"},
+         .uses = {Data, Setting}},
         {.names = "ms.FastGelu=Gelu ms.BiasGelu=Gelu",
          .role = Role::Activation,
          .shapes = sameShape},
@@ -216,7 +217,7 @@ Rules binaryRules() {
         {.names = "ms.QLinearAdd=Add ms.QLinearMul=Mul",
          .role = Role::Arithmetic,
          .shapes = broadcastShapes,
-         .uses = "dssds"},
+         .uses = {Data, Setting, Setting, Data, Setting}},
         {.names = "And Max Min Mod Or Pow Sum Xor tf.ADD_N=Sum tf.FLOOR_DIV=FloorDiv "
                   "tf.FLOOR_MOD=Mod tf.LOGICAL_AND=And tf.LOGICAL_OR=Or tf.MAXIMUM=Max "
                   "tf.MINIMUM=Min tf.POW=Pow",
@@ -243,7 +244,7 @@ Rules binaryRules() {
         {.names = "ms.QLinearWhere=Where",
          .role = Role::Pointwise,
          .shapes = broadcastShapes,
-         .uses = "ddssds",
+         .uses = {Data, Data, Setting, Setting, Data, Setting},
          .type = typeOfInput<1>},
     };
 }

@@ -34,8 +34,8 @@ Shapes scalarShapes(const Call& /*call*/) {
 }
 
 Numbers foldSize(const Call& call) {
-    return {
-        static_cast<double>(call.family() == "Rank" ? call.rank() : elementCount(call.shape()))};
+    return {static_cast<double>(call.family() == Family::Rank ? call.rank()
+                                                              : elementCount(call.shape()))};
 }
 
 Shapes givenShapes(const Call& call) {
@@ -88,7 +88,7 @@ DataType multinomialType(const Call& call) {
 
 Rules generatorRules() {
     return {
-        {.names = "Shape tf.SHAPE=Shape",
+        {.names = "Shape=ShapeOf tf.SHAPE=ShapeOf",
          .role = Role::ShapeOf,
          .shapes = shapeOfShapes,
          .type = always<DataType::Int64>,
@@ -100,19 +100,19 @@ Rules generatorRules() {
          .fold = foldSize},
         {.names = "ConstantOfShape tf.FILL=ConstantOfShape",
          .shapes = givenShapes,
-         .uses = "s",
+         .uses = {Setting},
          .type = fillType,
          .fold = foldFill},
         {.names = "Range ms.Range tf.RANGE=Range",
          .shapes = rangeShapes,
-         .uses = "s",
+         .uses = {Setting},
          .fold = foldRange},
         {.names = "EyeLike", .shapes = sameShape, .type = chosenOrInputType},
         {.names = "RandomNormal RandomUniform tf.RANDOM_STANDARD_NORMAL=RandomNormal "
                   "tf.RANDOM_UNIFORM=RandomUniform",
          .role = Role::Random,
          .shapes = givenShapes,
-         .uses = "s",
+         .uses = {Setting},
          .type = chosenOrInputType},
         {.names = "RandomNormalLike RandomUniformLike Bernoulli",
          .role = Role::Random,
@@ -121,7 +121,7 @@ Rules generatorRules() {
         {.names = "Multinomial tf.MULTINOMIAL=Multinomial",
          .role = Role::Random,
          .shapes = multinomialShapes,
-         .uses = "ds",
+         .uses = {Data, Setting},
          .type = multinomialType},
     };
 }

@@ -39,7 +39,7 @@ void concatGeometry(const Call& call, Operator& op) {
 
 // Also stacks, since both take one block from each input in turn.
 Numbers foldConcat(const Call& call) {
-    const int fallback = call.family() == "Pack" ? 0 : 1;
+    const int fallback = call.family() == Family::Pack ? 0 : 1;
     const int axis = normalAxis(call.integer("axis", fallback), countOf(call.result()));
     const std::int64_t blocks = elementCount(partOf(call.result(), 0, axis));
     const std::vector<int> inputs = call.dataInputs();
@@ -151,19 +151,19 @@ Rules joiningRules() {
         {.names = "ms.QLinearConcat=Concat",
          .role = Role::Concat,
          .shapes = concatShapes,
-         .uses = "ss*dss",
+         .uses = {{Setting, Setting, Data, Setting, Setting}, 3},
          .geometry = concatGeometry},
         {.names = "seq.Stack=Pack tf.PACK=Pack", .shapes = packShapes, .fold = foldConcat},
         {.names = "Split tf.SPLIT_V=Split",
          .role = Role::Split,
          .shapes = splitShapes,
-         .uses = "ds",
+         .uses = {Data, Setting},
          .geometry = splitGeometry,
          .fold = foldSplit},
         {.names = "tf.SPLIT=Split",
          .role = Role::Split,
          .shapes = splitShapes,
-         .uses = "sd",
+         .uses = {Setting, Data},
          .geometry = splitGeometry,
          .fold = foldSplit},
         {.names = "tf.UNPACK=Unpack", .shapes = unpackShapes, .fold = foldSplit},

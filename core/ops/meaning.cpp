@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 
+#include "core/base/text.hpp"
 #include "core/ops/call.hpp"
 
 namespace fitscope {
@@ -21,16 +23,86 @@ std::optional<double> scalarSetting(const Model& model, const Node& node, std::s
                                                       : std::nullopt;
 }
 
-std::string familyOf(const Model& model, const Node& node, const ops::Entry& entry) {
-    const bool relu6 = node.type == "Clip" && scalarSetting(model, node, "min", 1) == 0.0 &&
-                       scalarSetting(model, node, "max", 2) == 6.0;
-    return std::string(relu6 ? "Relu6" : entry.family);
+Coefficients defaultCoefficients(Family family) {
+    switch (family) {
+        case Family::Relu:
+            return {.min = 0};
+        case Family::Relu6:
+            return {.min = 0, .max = 6};
+        case Family::LeakyRelu:
+            return {.alpha = 0.01F};
+        case Family::HardSigmoid:
+            return {.alpha = 0.2F, .beta = 0.5};
+        case Family::Selu:
+            return {.alpha = 1.67326319F, .beta = 1.05070102F};
+        case Family::Celu:
+        case Family::Elu:
+        case Family::Swish:
+        case Family::ThresholdedRelu:
+            return {.alpha = 1};
+        case Family::Softmax:
+            return {.beta = 1};
+        default:
+            return {};
+    }
 }
 
-std::string builtInActivation(const Node& node) {
-    const Attribute* bounds = node.attribute("activation_params");
-    const std::string name = node.text("activation");
-    return name == "Clip" && bounds != nullptr && bounds->floats == Numbers{0, 6} ? "Relu6" : name;
+// A Clip from 0 to 6 is how ONNX spells Relu6.
+FusedStep asRelu6IfItIs(FusedStep step) {
+    if (step.family == Family::Clip && step.coefficients == defaultCoefficients(Family::Relu6)) {
+        step.family = Family::Relu6;
+    }
+    return step;
+}
+
+FusedStep ownStep(const Model& model, const Node& node, Family family) {
+    Coefficients own = defaultCoefficients(family);
+    const auto read = [&](double& coefficient, std::string_view key, int input = kNone) {
+        if (node.input(input) != ValueId::None || node.attribute(key) != nullptr) {
+            coefficient = scalarSetting(model, node, key, input)
+                              .value_or(std::numeric_limits<double>::quiet_NaN());
+        }
+    };
+    if (family == Family::Clip && model.format == Format::TfLite) {
+        own = {.min = node.type == "RELU_0_TO_1" ? 0.0 : -1.0, .max = 1};
+    } else if (family == Family::Clip) {
+        read(own.min, "min", 1);
+        read(own.max, "max", 2);
+    } else if (isOneOf(family, {Family::Gemm, Family::MatMul})) {
+        own = {.alpha = 1, .beta = 1};
+    }
+    read(own.alpha, "alpha");
+    read(own.beta, family == Family::Selu ? "gamma" : "beta");
+    return asRelu6IfItIs({family, own});
+}
+
+// TFLite and ONNX Runtime's fused operators name their activation in an attribute.
+FusedStep builtInActivation(const Node& node, Format format) {
+    FusedStep step{familyNamed(node.text("activation"))};
+    step.coefficients = defaultCoefficients(step.family);
+    const Attribute* given = node.attribute("activation_params");
+    const Numbers numbers = given == nullptr ? Numbers() : given->floats;
+    Coefficients& own = step.coefficients;
+    if (step.family == Family::Clip && format == Format::TfLite) {
+        own = {.min = -1, .max = 1};
+    } else if (step.family == Family::Clip && numbers.size() == 2) {
+        own = {.min = numbers[0], .max = numbers[1]};
+    } else if (!numbers.empty()) {
+        own.alpha = numbers.front();
+        own.beta = numbers.size() > 1 ? numbers[1] : own.beta;
+    } else if (const Attribute* alpha = node.attribute("activation_alpha");
+               alpha != nullptr && !alpha->floats.empty()) {
+        own.alpha = alpha->floats.front();
+    }
+    return asRelu6IfItIs(step);
+}
+
+Quantizing quantizingOf(const Node& node) {
+    if (mentions(node.type, "Integer") || node.type.starts_with("DynamicQuantize")) {
+        return Quantizing::Dynamic;
+    }
+    return node.type.starts_with("QLinear") || node.type == "QGemm" ? Quantizing::QOperator
+                                                                    : Quantizing::Outside;
 }
 
 Operator withGeometry(const ops::Call& call, Operator plain) {
@@ -64,34 +136,35 @@ Role roleOf(const Node& node) {
     return entry->rule.role;
 }
 
-InputUse useOfInput(const Node& node, int index) {
+Family familyOf(const Node& node) {
     const ops::Entry* entry = ops::findEntry(node);
-    switch (entry == nullptr ? 'd' : entry->rule.useOf(index)) {
-        case 'd':
-            return InputUse::Data;
-        case 'f':
-            return InputUse::Filter;
-        case 'b':
-            return InputUse::Bias;
-        default:
-            return InputUse::Setting;
-    }
+    return entry == nullptr ? Family::Other : entry->family;
+}
+
+ops::Use useOfInput(const Node& node, int index) {
+    const ops::Entry* entry = ops::findEntry(node);
+    return entry == nullptr ? ops::Use::Data : entry->rule.uses.of(index);
 }
 
 int mainInput(const Node& node) {
     const ops::Entry* entry = ops::findEntry(node);
-    return entry == nullptr ? 0 : std::max(entry->rule.firstInput('d'), 0);
+    return entry == nullptr ? 0 : std::max(entry->rule.uses.first(ops::Data), 0);
 }
 
 Result<Operator> describeOperator(const Model& model, const Node& node) {
-    Operator op = {.name = node.name, .type = node.type, .family = node.type, .role = roleOf(node)};
+    Operator op = {.name = node.name,
+                   .type = node.type,
+                   .quantizing = quantizingOf(node),
+                   .role = roleOf(node)};
     const ops::Entry* entry = ops::findEntry(node);
     if (entry == nullptr) {
         return op;
     }
-    op.family = familyOf(model, node, *entry);
-    if (std::string activation = builtInActivation(node); !activation.empty()) {
-        op.fused.push_back(std::move(activation));
+    const FusedStep own = ownStep(model, node, entry->family);
+    op.family = own.family;
+    op.coefficients = own.coefficients;
+    if (!node.text("activation").empty()) {
+        op.fused.push_back(builtInActivation(node, model.format));
     }
     return withGeometry(ops::Call(model, node, *entry), std::move(op));
 }
@@ -131,7 +204,7 @@ bool padsWithZeros(const Model& model, const Node& node) {
 std::optional<int> chosenBranch(const Model& model, const Node& node) {
     const ops::Entry* entry = ops::findEntry(node);
     const std::optional<double> condition = scalarSetting(model, node, "", 0);
-    if (entry == nullptr || entry->family != "If" || !condition) {
+    if (entry == nullptr || entry->family != Family::If || !condition) {
         return std::nullopt;
     }
     const std::string side = *condition != 0 ? "then" : "else";

@@ -2,24 +2,20 @@
 
 #include "core/base/result.hpp"
 #include "core/graph/network.hpp"
+#include "core/ops/rule.hpp"
 
 // What a node means to the passes that come after shape inference.
 namespace fitscope {
 
-enum class InputUse : std::uint8_t {
-    Data,    // An activation, or a weight of no special kind if it is constant.
-    Filter,  // Of a convolution or dense layer.
-    Bias,
-    Setting,  // A scale, zero point, bound, shape or axis list: no weight, even if constant.
-};
-
 // Role::Other for an operator that we do not know.
 [[nodiscard]] Role roleOf(const Node& node);
-[[nodiscard]] InputUse useOfInput(const Node& node, int index);
+[[nodiscard]] Family familyOf(const Node& node);
+[[nodiscard]] ops::Use useOfInput(const Node& node, int index);
 // The input that the operator works on. It comes first in Operator::inputs.
 [[nodiscard]] int mainInput(const Node& node);
 
-// Fills all but inputs, outputs, weights and reach. Geometry is left empty where a shape or a
+// Fills all but its links to nodes, tensors and weights, and its reach.
+// Geometry is left empty where a shape or a
 // setting is unknown, or where the node does something that the geometry cannot express; such an
 // operator runs whole.
 [[nodiscard]] Result<Operator> describeOperator(const Model& model, const Node& node);

@@ -79,7 +79,7 @@ Rules normalizationRules() {
                   "tf.LOG_SOFTMAX=LogSoftmax",
          .role = Role::AlongAxes,
          .shapes = sameShape,
-         .uses = "ds",
+         .uses = {Data, Setting},
          .geometry = softmaxGeometry},
         {.names = "LpNormalization tf.L2_NORMALIZATION=LpNormalization",
          .role = Role::AlongAxes,

@@ -36,7 +36,7 @@ void poolGeometry(const Call& call, Operator& op) {
     }
     const Image image = imageOf(call);
     const Window window = slideOver(call, image, call.requiredList("kernel_shape"));
-    if (coversAll(image, window) && call.family() == "AveragePool") {
+    if (coversAll(image, window) && call.family() == Family::AveragePool) {
         op.role = Role::GlobalPool;  // TFLite has no other way to say so.
         globalPoolGeometry(call, op);
     } else {
@@ -79,16 +79,16 @@ Rules poolingRules() {
                   "tf.AVERAGE_POOL_2D=AveragePool tf.L2_POOL_2D=LpPool",
          .role = Role::Pool,
          .shapes = poolShapes,
-         .uses = "ds",
+         .uses = {Data, Setting},
          .type = valuesThenIndices,
          .geometry = poolGeometry},
         {.names = "GlobalAveragePool GlobalMaxPool GlobalLpPool "
                   "ms.QLinearGlobalAveragePool=GlobalAveragePool",
          .role = Role::GlobalPool,
          .shapes = globalPoolShapes,
-         .uses = "ds",
+         .uses = {Data, Setting},
          .geometry = globalPoolGeometry},
-        {.names = "MaxUnpool", .shapes = maxUnpoolShapes, .uses = "dds"},
+        {.names = "MaxUnpool", .shapes = maxUnpoolShapes, .uses = {Data, Data, Setting}},
         {.names = "RoiAlign", .shapes = roiAlignShapes},
         {.names = "MaxRoiPool", .shapes = roiPoolShapes},
     };

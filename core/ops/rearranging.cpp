@@ -68,8 +68,8 @@ Numbers foldRepeats(const Call& call) {
 Shapes blockShapes(const Call& call) {
     Image image = imageOf(call);
     const std::int64_t block = call.positive("blocksize");
-    const auto towardsSpace = call.family() == "DepthToSpace" ? times : dividedEvenly;
-    const auto towardsDepth = call.family() == "DepthToSpace" ? dividedEvenly : times;
+    const auto towardsSpace = call.family() == Family::DepthToSpace ? times : dividedEvenly;
+    const auto towardsDepth = call.family() == Family::DepthToSpace ? dividedEvenly : times;
     for (std::int64_t& length : image.extent) {
         length = towardsSpace(length, block);
         image.channels = towardsDepth(image.channels, block);
@@ -85,7 +85,7 @@ Shapes batchBlockShapes(const Call& call) {
     for (std::size_t index = 0; index < blocks.size(); ++index) {
         const std::int64_t margin = margins[index * 2] + margins[(index * 2) + 1];
         std::int64_t& length = shape[index + 1];
-        if (call.family() == "SpaceToBatch") {
+        if (call.family() == Family::SpaceToBatch) {
             length = dividedEvenly(length + margin, blocks[index]);
             shape[0] = times(shape[0], blocks[index]);
         } else {
@@ -103,24 +103,27 @@ Rules rearrangingRules() {
         {.names = "Transpose tf.TRANSPOSE=Transpose",
          .role = Role::Transpose,
          .shapes = transposeShapes,
-         .uses = "ds",
+         .uses = {Data, Setting},
          .geometry = transposeGeometry,
          .fold = foldTranspose},
         {.names = "Expand tf.BROADCAST_TO=Expand",
          .shapes = expandShapes,
-         .uses = "ds",
+         .uses = {Data, Setting},
          .fold = foldRepeats},
-        {.names = "Tile tf.TILE=Tile", .shapes = tileShapes, .uses = "ds", .fold = foldRepeats},
+        {.names = "Tile tf.TILE=Tile",
+         .shapes = tileShapes,
+         .uses = {Data, Setting},
+         .fold = foldRepeats},
         {.names = "DepthToSpace SpaceToDepth tf.DEPTH_TO_SPACE=DepthToSpace "
                   "tf.SPACE_TO_DEPTH=SpaceToDepth",
          .shapes = blockShapes},
         {.names = "tf.SPACE_TO_BATCH_ND=SpaceToBatch tf.BATCH_TO_SPACE_ND=BatchToSpace",
          .shapes = batchBlockShapes,
-         .uses = "ds"},
+         .uses = {Data, Setting}},
         {.names = "ReverseSequence Trilu ms.Trilu tf.REVERSE_V2=Reverse "
                   "tf.REVERSE_SEQUENCE=ReverseSequence",
          .shapes = sameShape,
-         .uses = "ds"},
+         .uses = {Data, Setting}},
     };
 }
 

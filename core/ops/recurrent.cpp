@@ -33,7 +33,7 @@ void recurrentWork(const Call& call, Operator& op) {
     const Shape& input = call.shapeOfRankFrom(0, 1);
     const std::int64_t steps = elementCount(partOf(input, 0, countOf(input) - 1));
     for (int index = 0; index < countOf(call.node().inputs); ++index) {
-        if (call.has(index) && call.rule().useOf(index) == 'f') {
+        if (call.has(index) && call.rule().uses.of(index) == Filter) {
             op.macs = cappedAdd(op.macs, cappedMultiply(steps, elementCount(call.shape(index))));
         }
     }
@@ -60,19 +60,22 @@ Rules recurrentRules() {
     return {
         {.names = "RNN GRU LSTM",
          .shapes = recurrentShapes,
-         .uses = "dffbd",
+         .uses = {Data, Filter, Filter, Bias, Data},
          .geometry = recurrentWork},
         {.names = "ms.DynamicQuantizeLSTM=LSTM",
          .shapes = recurrentShapes,
-         .uses = "dffbdddds",
+         .uses = {Data, Filter, Filter, Bias, Data, Data, Data, Data, Setting},
          .geometry = recurrentWork},
         {.names = "tf.UNIDIRECTIONAL_SEQUENCE_LSTM=LSTM",
          .shapes = sequenceLstmShapes,
-         .uses = "dffffffffdddbbbbfbd",
+         .uses = {Data, Filter, Filter, Filter, Filter, Filter, Filter, Filter, Filter, Data, Data,
+                  Data, Bias, Bias, Bias, Bias, Filter, Bias, Data},
          .geometry = recurrentWork},
-        {.names = "tf.LSTM", .uses = "dffffffffdddbbbbfbd"},
+        {.names = "tf.LSTM",
+         .uses = {Data, Filter, Filter, Filter, Filter, Filter, Filter, Filter, Filter, Data, Data,
+                  Data, Bias, Bias, Bias, Bias, Filter, Bias, Data}},
         {.names = "tf.SVDF tf.RNN tf.UNIDIRECTIONAL_SEQUENCE_RNN=RNN",
-         .uses = "dffbd",
+         .uses = {Data, Filter, Filter, Bias, Data},
          .geometry = recurrentWork},
     };
 }

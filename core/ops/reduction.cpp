@@ -12,7 +12,7 @@ bool keepsAxes(const Call& call) {
 }
 
 std::vector<int> reducedAxes(const Call& call) {
-    if (call.family().starts_with("Arg") && !call.isTfLite()) {
+    if (isOneOf(call.family(), {Family::ArgMax, Family::ArgMin}) && !call.isTfLite()) {
         return {call.axis(0)};
     }
     // The second input of a quantized reduction is its scale.
@@ -36,14 +36,14 @@ void reduceGeometry(const Call& call, Operator& op) {
     op.carriedAxes = carryAllBut(call.rank(), reducedAxes(call), keepsAxes(call));
 }
 
-double accumulated(std::string_view family, double total, double next) {
-    if (family == "ReduceMax") {
+double accumulated(Family family, double total, double next) {
+    if (family == Family::ReduceMax) {
         return std::max(total, next);
     }
-    if (family == "ReduceMin") {
+    if (family == Family::ReduceMin) {
         return std::min(total, next);
     }
-    return family == "ReduceProd" ? total * next : total + next;
+    return family == Family::ReduceProd ? total * next : total + next;
 }
 
 Numbers foldReduction(const Call& call) {
@@ -90,40 +90,40 @@ Rules reductionRules() {
         {.names = "ReduceSum ReduceMax tf.SUM=ReduceSum tf.REDUCE_MAX=ReduceMax",
          .role = Role::Reduce,
          .shapes = reduceShapes,
-         .uses = "ds",
+         .uses = {Data, Setting},
          .geometry = reduceGeometry,
          .fold = foldReduction},
         {.names = "ReduceMean ms.QLinearReduceMean=ReduceMean tf.MEAN=ReduceMean",
          .role = Role::Reduce,
          .shapes = reduceShapes,
-         .uses = "ds",
+         .uses = {Data, Setting},
          .geometry = reduceGeometry},
         {.names = "ReduceMin ReduceProd tf.REDUCE_MIN=ReduceMin tf.REDUCE_PROD=ReduceProd "
                   "tf.REDUCE_ANY=ReduceMax tf.REDUCE_ALL=ReduceMin",
          .role = Role::AlongAxes,
          .shapes = reduceShapes,
-         .uses = "ds",
+         .uses = {Data, Setting},
          .geometry = reduceGeometry,
          .fold = foldReduction},
         {.names = "ReduceL1 ReduceL2 ReduceLogSum ReduceLogSumExp ReduceSumSquare",
          .role = Role::AlongAxes,
          .shapes = reduceShapes,
-         .uses = "ds",
+         .uses = {Data, Setting},
          .geometry = reduceGeometry},
         {.names = "ArgMax ArgMin tf.ARG_MAX=ArgMax tf.ARG_MIN=ArgMin",
          .role = Role::AlongAxes,
          .shapes = reduceShapes,
-         .uses = "ds",
+         .uses = {Data, Setting},
          .type = always<DataType::Int64>,
          .geometry = reduceGeometry},
         {.names = "CumSum CumProd tf.CUMSUM=CumSum",
          .role = Role::AlongAxes,
          .shapes = sameShape,
-         .uses = "ds",
+         .uses = {Data, Setting},
          .geometry = runningTotalGeometry},
         {.names = "TopK tf.TOPK_V2=TopK",
          .shapes = topKShapes,
-         .uses = "ds",
+         .uses = {Data, Setting},
          .type = valuesThenIndices},
         {.names = "NegativeLogLikelihoodLoss SoftmaxCrossEntropyLoss", .shapes = lossShapes},
     };

@@ -171,19 +171,19 @@ Shapes centerCropShapes(const Call& call) {
 
 Rules resizeRules() {
     return {
-        {.names = "Resize Upsample=Resize",
+        {.names = "Resize Upsample",
          .role = Role::Resize,
          .shapes = resizeShapes,
-         .uses = "ds",
+         .uses = {Data, Setting},
          .geometry = resizeGeometry},
         {.names = "tf.RESIZE_BILINEAR=Resize tf.RESIZE_NEAREST_NEIGHBOR=Resize",
          .role = Role::Resize,
          .shapes = resizeImageShapes,
-         .uses = "ds",
+         .uses = {Data, Setting},
          .geometry = resizeGeometry},
         {.names = "GridSample ms.GridSample", .shapes = gridSampleShapes},
-        {.names = "AffineGrid", .shapes = affineGridShapes, .uses = "ds"},
-        {.names = "CenterCropPad", .shapes = centerCropShapes, .uses = "ds"},
+        {.names = "AffineGrid", .shapes = affineGridShapes, .uses = {Data, Setting}},
+        {.names = "CenterCropPad", .shapes = centerCropShapes, .uses = {Data, Setting}},
     };
 }
 

@@ -33,7 +33,11 @@ void addToTable(Table& table, const Rule& rule) {
     for (const std::string_view word : split(rule.names, ' ')) {
         const std::vector<std::string_view> parts = split(word, '=');
         const DomainAndType key = keyOf(parts.front());
-        if (!table.emplace(key, Entry{rule, parts.size() > 1 ? parts[1] : key.second}).second) {
+        const Family family = familyNamed(parts.size() > 1 ? parts[1] : key.second);
+        if (parts.size() > 1 && family == Family::Other) {
+            throw std::logic_error("no family for " + std::string(word));
+        }
+        if (!table.emplace(key, Entry{rule, family}).second) {
             throw std::logic_error("two rules for " + std::string(word));
         }
     }
@@ -54,23 +58,14 @@ Table makeTable() {
 
 }  // namespace
 
-char Rule::useOf(int input) const {
-    const auto index = static_cast<std::size_t>(input);
-    const std::size_t star = uses.find('*');
-    if (star == std::string_view::npos || index < star) {
-        return uses[std::min(index, uses.size() - 1)];
-    }
-    const std::string_view cycle = uses.substr(star + 1);
-    return cycle[(index - star) % cycle.size()];
+Use Uses::of(int input) const {
+    const int cycleStart = countOf(inputs) - repeated;
+    return inputs[input < cycleStart ? input : cycleStart + ((input - cycleStart) % repeated)];
 }
 
-int Rule::firstInput(char use) const {
-    for (int input = 0; input < countOf(uses); ++input) {
-        if (useOf(input) == use) {
-            return input;
-        }
-    }
-    return kNone;
+int Uses::first(Use use) const {
+    const auto found = std::ranges::find(inputs, use);
+    return found == inputs.end() ? kNone : static_cast<int>(found - inputs.begin());
 }
 
 const Entry* findEntry(const Node& node) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <initializer_list>
 #include <string_view>
 #include <vector>
 
@@ -13,31 +14,47 @@ using Shapes = std::vector<Shape>;
 
 inline constexpr int kNewestOpset = 27;
 
+enum class Use : std::uint8_t {
+    Data,    // An activation, or a weight of no special kind if it is constant.
+    Filter,  // Of a convolution or dense layer.
+    Bias,
+    Setting,   // A scale, zero point, bound, shape or axis list: no weight, even if constant.
+    TypeOnly,  // Nothing but its type is read.
+};
+using enum Use;
+
+// What each input of an operator is for. Inputs past the list go round its last `repeated` entries.
+struct Uses {
+    std::vector<Use> inputs;
+    int repeated = 1;
+
+    Uses(std::initializer_list<Use> listed, int repeatedAtEnd = 1)
+        : inputs(listed), repeated(repeatedAtEnd) {}
+
+    [[nodiscard]] Use of(int input) const;
+    [[nodiscard]] int first(Use use) const;  // kNone if no input has this use.
+};
+
 struct Rule {
     // Parted by spaces. A prefix gives the domain: "ms." for com.microsoft, "ml." for ai.onnx.ml,
     // "tf." for TFLite, "custom." for its custom operators, and "seq." for what the ONNX reader
-    // makes of sequences. "=Conv" gives the family.
+    // makes of sequences. "=Conv" gives the family, where the name is not that itself.
     std::string_view names;
     Role role = Role::Other;
     // One for each output. Without it, only the shapes stored in a TFLite file are known.
     Shapes (*shapes)(const Call&) = nullptr;
-    // A letter for each input: (d)ata, (f)ilter, (b)ias, (s)etting, or only its (t)ype. The last
-    // letter repeats, or all those behind a '*'.
-    std::string_view uses = "d";
+    Uses uses = {Data};
     // Of the call's output. Without it, that of the main input.
     DataType (*type)(const Call&) = nullptr;
     void (*geometry)(const Call&, Operator&) = nullptr;
     // The elements of the call's output, when that is small and constant.
     Numbers (*fold)(const Call&) = nullptr;
-
-    [[nodiscard]] char useOf(int input) const;
-    [[nodiscard]] int firstInput(char use) const;  // kNone if no input has this use.
 };
 using Rules = std::vector<Rule>;
 
 struct Entry {
     Rule rule;
-    std::string_view family;
+    Family family;
 };
 
 // Null for an operator that we do not know.

@@ -48,13 +48,16 @@ DataType signalType(const Call& call) {
 
 Rules signalRules() {
     return {
-        {.names = "DFT", .shapes = fourierShapes, .uses = "ds"},
-        {.names = "STFT", .shapes = shortTimeFourierShapes, .uses = "dsds"},
+        {.names = "DFT", .shapes = fourierShapes, .uses = {Data, Setting}},
+        {.names = "STFT", .shapes = shortTimeFourierShapes, .uses = {Data, Setting, Data, Setting}},
         {.names = "BlackmanWindow HammingWindow HannWindow",
          .shapes = taperShapes,
-         .uses = "s",
+         .uses = {Setting},
          .type = signalType},
-        {.names = "MelWeightMatrix", .shapes = melMatrixShapes, .uses = "s", .type = signalType},
+        {.names = "MelWeightMatrix",
+         .shapes = melMatrixShapes,
+         .uses = {Setting},
+         .type = signalType},
     };
 }
 

@@ -218,7 +218,7 @@ Rule selectionRule(std::string_view names, Role role) {
     return {names,
             role,
             selectionShapes<Select>,
-            "ds",
+            {Data, Setting},
             nullptr,
             selectionGeometry<Select>,
             foldSelection<Select>};

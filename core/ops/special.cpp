@@ -43,7 +43,8 @@ Rules specialRules() {
     return {
         // The inference pass sizes these, from their bodies.
         {.names = "If Loop Scan tf.IF=If tf.WHILE=Loop", .role = Role::Control},
-        {.names = "tf.CALL_ONCE tf.VAR_HANDLE tf.READ_VARIABLE tf.ASSIGN_VARIABLE",
+        {.names = "tf.CALL_ONCE tf.VAR_HANDLE=VarHandle tf.READ_VARIABLE=ReadVariable "
+                  "tf.ASSIGN_VARIABLE=AssignVariable",
          .role = Role::State},
         {.names = "SequenceAt SequenceConstruct SequenceEmpty SequenceErase SequenceInsert "
                   "SequenceLength SequenceMap SplitToSequence ConcatFromSequence Optional "

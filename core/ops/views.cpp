@@ -94,7 +94,7 @@ void viewGeometry(const Call& call, Operator& op) {
 }
 
 Rule viewRule(std::string_view names, Shapes (*shapes)(const Call&)) {
-    return {names, Role::View, shapes, "ds", nullptr, viewGeometry, foldCopy};
+    return {names, Role::View, shapes, {Data, Setting}, nullptr, viewGeometry, foldCopy};
 }
 
 }  // namespace

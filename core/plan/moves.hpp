@@ -17,8 +17,8 @@ enum class Action : std::uint8_t {
 // One thing that a runtime does.
 struct Move {
     Action action = Action::Step;
-    int op = 0;
-    TensorId tensor = kNone;
+    OpId op;
+    TensorId tensor = TensorId::None;
     Range rows = {0, 1};
     Range columns = {0, 1};
 };

@@ -1,10 +1,19 @@
 #pragma once
 
 #include <cstdint>
+#include <string_view>
 
 namespace fitscope {
 
 enum class Objective : std::uint8_t { Balanced, Traffic };
+
+// The options that a runtime must list to be given them.
+namespace option {
+inline constexpr std::string_view kObjective = "--objective";
+inline constexpr std::string_view kMaxRecompute = "--max-recompute";
+inline constexpr std::string_view kStreamInput = "--stream-input";
+inline constexpr std::string_view kLz4 = "--compress";
+}  // namespace option
 
 // What shapes a plan apart from the budgets.
 struct PlanOptions {

@@ -5,7 +5,15 @@
 
 namespace fitscope {
 
-int Plan::stageOf(int op) const {
+void Plan::addReserve(Bytes bytes) {
+    reserve += bytes;
+    for (Stage& stage : stages) {
+        stage.fastBytes += bytes;
+        stage.scratchBytes += bytes;
+    }
+}
+
+int Plan::stageOf(OpId op) const {
     const auto found =
         std::ranges::lower_bound(stages, op, {}, [](const Stage& stage) { return stage.ops.last; });
     return std::min(static_cast<int>(found - stages.begin()), countOf(stages) - 1);

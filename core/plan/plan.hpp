@@ -55,13 +55,23 @@ enum class BufferKind : std::uint8_t { Whole, Tile, Accumulator, Scratch, State,
 struct Buffer {
     std::string name;  // Unique in its plan.
     BufferKind kind = BufferKind::Whole;
-    TensorId tensor = kNone;  // For an accumulator, the result that it gathers.
+    TensorId tensor = TensorId::None;  // For an accumulator, the result that it gathers.
     Memory pool = Memory::Fast;
     Bytes bytes = 0;
     OpRange life;
     Bytes offset = 0;
     GridSize tile = {0, 0};  // The rows and columns that a tile buffer holds.
     int aliasOf = kNone;     // The buffer that it lies inside.
+    bool early = false;  // It is alive while a streamed input arrives, before the first operator.
+};
+
+// How a streamed input arrives.
+struct Intake {
+    TensorId input = TensorId::None;
+    // Set if all of it arrives before the first operator runs. Its figures count in the first
+    // stage's.
+    std::optional<Stage> stage = {};
+    std::vector<Buffer> buffers = {};  // Those that are free again by the first operator.
 };
 
 struct Plan {
@@ -69,8 +79,13 @@ struct Plan {
     std::vector<Buffer> buffers;
     Bytes fastBytes = 0;  // The highest end in each pool.
     Bytes slowBytes = 0;
+    bool wholeTensors = false;  // Each tensor has one buffer, for just its own life.
+    Bytes reserve = 0;  // Fast bytes beside the pool, for unpacked weights. Each stage counts them.
+    std::optional<Intake> intake = {};
 
-    [[nodiscard]] int stageOf(int op) const;
+    // Sets those bytes aside.
+    void addReserve(Bytes bytes);
+    [[nodiscard]] int stageOf(OpId op) const;
     [[nodiscard]] int tiledStages() const;
     // Empty unless every stage's is known.
     [[nodiscard]] std::optional<Traffic> traffic() const;

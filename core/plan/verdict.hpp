@@ -19,20 +19,47 @@ struct Failure {
     // For Unsupported, what the runtime lacks ("InstanceNormalization"); otherwise an optional
     // remark, such as "its smallest row tile".
     std::string detail = {};
-    std::vector<int> operators = {};
+    std::vector<OpId> operators = {};
+    std::string complaint = {};  // For Unsupported, what follows the runtime's name: "has no GRU".
+};
+
+enum class FindingKind : std::uint8_t {
+    Peak,
+    ConcatPeak,
+    Skips,
+    FloatOperators,
+    State,
+    UnknownSize,
+    Xip,
+    Int8Estimate,
+    Packing,
+    ConcatShared,
+    NarrowedSearch,
+    ArenaSize,
+    OfflinePlan,
+    PackingGap,
+    OptimisedKernels,
+    NeuralArtOutlook,
+    TooLargeForChip,
+    WeightsInFlash,
+    CpuFallback,
+    NpuOrCpu,
+    UnlistedOperator,
+    UpperBound,
 };
 
 // Something worth telling the user, in whole sentences.
 struct Finding {
-    std::string kind;
+    FindingKind kind = FindingKind::Peak;
     std::string text;
-    std::vector<int> operators = {};
+    std::vector<OpId> operators = {};
     std::vector<TensorId> tensors = {};
 };
 
 // As the JSON spells them: "fits_with_slow", "flash".
 [[nodiscard]] std::string_view nameOf(Verdict verdict);
 [[nodiscard]] std::string_view nameOf(FailureKind kind);
+[[nodiscard]] std::string_view nameOf(FindingKind kind);
 
 // Empty for cannot tell, and where there is no verdict.
 [[nodiscard]] std::optional<bool> fitsBy(const std::optional<Verdict>& verdict);

@@ -14,7 +14,7 @@ public:
         : network_(network),
           lifetimes_(network, Views::Share),
           bufferOf_(network.tensors.size(), kNone) {
-        for (TensorId id = 0; id < countOf(network.tensors); ++id) {
+        for (const TensorId id : network.tensors.ids()) {
             if (lifetimes_.stored(id)) {
                 bufferOf_[id] = countOf(buffers());
                 buffers().push_back({network.tensors[id].name, BufferKind::Whole, id, Memory::Fast,
@@ -25,7 +25,7 @@ public:
     }
 
     ArenaPlan build(bool shareConcats, const std::stop_token& stop) {
-        for (int index = 0; index < network_.size(); ++index) {
+        for (const OpId index : network_.ops()) {
             const Operator& op = network_.operators[index];
             if (op.outputs.size() != 1 || network_.outputOf(op).bytes() == 0) {
                 continue;
@@ -36,6 +36,7 @@ public:
                 shareConcat(index);
             }
         }
+        arena_.plan.wholeTensors = true;
         arena_.lowerBound = placeBuffers(arena_.plan, Effort::Normal, stop);
         arena_.plan.stages = stagesFromBuffers(network_, buffers());
         return std::move(arena_);
@@ -44,7 +45,7 @@ public:
 private:
     std::vector<Buffer>& buffers() { return arena_.plan.buffers; }
 
-    [[nodiscard]] bool canOverwrite(int index, TensorId input) const {
+    [[nodiscard]] bool canOverwrite(OpId index, TensorId input) const {
         const Operator& op = network_.operators[index];
         const TensorId root = network_.rootOf(input);
         return lifetimes_.dies(root) == index &&
@@ -59,7 +60,7 @@ private:
         buffer.offset = offset;
     }
 
-    void workInPlace(int index) {
+    void workInPlace(OpId index) {
         const Operator& op = network_.operators[index];
         for (const TensorId input : op.inputs) {
             if (network_.tensors[input].shape == network_.outputOf(op).shape &&
@@ -70,7 +71,7 @@ private:
         }
     }
 
-    void shareConcat(int index) {
+    void shareConcat(OpId index) {
         const Operator& op = network_.operators[index];
         const Tensor& output = network_.outputOf(op);
         Bytes total = 0;
@@ -98,7 +99,7 @@ private:
 
     const Network& network_;
     Lifetimes lifetimes_;
-    std::vector<int> bufferOf_;
+    ByTensor<int> bufferOf_;
     ArenaPlan arena_;
 };
 
@@ -134,7 +135,7 @@ std::vector<Stage> stagesFromBuffers(const Network& network, const std::vector<B
     const std::vector<Bytes> scratchBytes = scratch.totals();
     std::vector<Stage> stages;
     stages.reserve(network.size());
-    for (int index = 0; index < network.size(); ++index) {
+    for (const OpId index : network.ops()) {
         stages.push_back({.ops = {index, index},
                           .fastBytes = fastBytes[index],
                           .heldBytes = heldBytes[index],
@@ -152,17 +153,21 @@ void addState(const Network& network, Plan& plan) {
     for (const Tensor& state : network.states) {
         plan.buffers.push_back({state.name,
                                 BufferKind::State,
-                                kNone,
+                                TensorId::None,
                                 Memory::Fast,
                                 aligned(state.bytes()),
                                 {0, network.size() - 1},
                                 plan.fastBytes});
+        plan.buffers.back().early = plan.intake.has_value();
         plan.fastBytes += plan.buffers.back().bytes;
     }
     const Bytes bytes = network.stateBytes();
     for (Stage& stage : plan.stages) {
         stage.fastBytes += bytes;
         stage.heldBytes += bytes;
+    }
+    if (plan.intake && plan.intake->stage) {
+        plan.intake->stage->fastBytes += bytes;
     }
     makeNamesUnique(plan.buffers);
 }

@@ -9,7 +9,7 @@ namespace fitscope {
 struct ArenaPlan {
     Plan plan;  // One stage an operator.
     Bytes lowerBound = 0;
-    std::vector<int> sharedConcats;  // Those whose inputs are made in place in the output.
+    std::vector<OpId> sharedConcats;  // Those whose inputs are made in place in the output.
 };
 
 // Whole tensors in one arena, in file order. A view shares its input's storage, a pointwise

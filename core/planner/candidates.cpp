@@ -20,7 +20,7 @@ std::vector<std::int64_t> signatureOf(const PlanningGraph& graph, OpRange ops) {
                          {numberOf(id), numberOf(tensor.leader), tensor.grid[kRows],
                           tensor.grid[kColumns], tensor.bytes});
     };
-    for (int index = ops.last; index >= ops.first; --index) {
+    for (OpId index = ops.last; index >= ops.first; --index) {
         const Operator& op = graph.op(index);
         const PlanningGraph::OperatorFacts& facts = graph.facts(index);
         signature.insert(signature.end(),
@@ -57,7 +57,7 @@ public:
     }
 
     Candidates run(const std::stop_token& stop) {
-        for (int last = 0; last < graph_.size(); ++last) {
+        for (const OpId last : graph_.ops()) {
             throwIfStopped(stop);
             const SearchLimits& limits = found_.limits;
             const OpRange longest{

@@ -29,7 +29,7 @@ std::vector<Residents> subsetsOf(const SizedTensors& crossing, int freeTensors) 
 bool hasFewEdges(const PlanningGraph& graph, const SearchLimits& limits, std::int64_t most) {
     const auto choices = residentChoices(graph, limits.freeTensors);
     std::int64_t edges = 0;
-    for (int last = 0; last < graph.size() && edges <= most; ++last) {
+    for (OpId last; last < graph.size() && edges <= most; ++last) {
         const int earliest =
             graph.earliestStart(last, limits.stageOperators, limits.stageWeightBytes);
         for (int first = earliest; first <= last; ++first) {
@@ -46,8 +46,8 @@ bool hasFewEdges(const PlanningGraph& graph, const SearchLimits& limits, std::in
 // The time to build candidates grows with the rows and columns of every stage that is tried.
 bool hasFewLines(const PlanningGraph& graph, const SearchLimits& limits) {
     std::int64_t allowance = 3'000'000 + (std::int64_t{2000} * graph.size());
-    for (int last = 0; last < graph.size() && allowance >= 0; ++last) {
-        for (int op = graph.earliestStart(last, limits.stageOperators, limits.stageWeightBytes);
+    for (OpId last; last < graph.size() && allowance >= 0; ++last) {
+        for (OpId op = graph.earliestStart(last, limits.stageOperators, limits.stageWeightBytes);
              op <= last; ++op) {
             allowance -= graph.facts(op).loopGrid[kRows] + graph.facts(op).loopGrid[kColumns];
         }
@@ -61,7 +61,7 @@ std::vector<std::vector<Residents>> residentChoices(const PlanningGraph& graph, 
     const Lifetimes& lifetimes = graph.lifetimes();
     std::vector<std::vector<Residents>> choices = {{Residents()}};
     SizedTensors crossing;
-    for (int index = 0; index < graph.size(); ++index) {
+    for (const OpId index : graph.ops()) {
         for (const TensorId id : graph.op(index).inputs) {
             const TensorId root = graph.tensor(id).root;
             if (lifetimes.dies(root) == index) {

@@ -5,8 +5,8 @@ namespace fitscope {
 PlanningGraph::PlanningGraph(const Network& network)
     : network_(network), lifetimes_(network, Views::Share) {
     Profile crossing(size() + 1);
-    const std::vector<std::vector<int>> readers = readersOf(network);
-    for (TensorId id = 0; id < countOf(network.tensors); ++id) {
+    const ByTensor<std::vector<OpId>> readers = readersOf(network);
+    for (const TensorId id : network.tensors.ids()) {
         const Tensor& each = network.tensors[id];
         tensors_.push_back({each.grid(), each.bytes(), each.pixelBytes(), network.rootOf(id), id,
                             lifetimes_.born(id) < 0});
@@ -34,15 +34,15 @@ PlanningGraph::PlanningGraph(const Network& network)
     }
 }
 
-int PlanningGraph::earliestStart(int last, int mostOperators, Bytes mostWeightBytes) const {
-    int first = last;
+OpId PlanningGraph::earliestStart(OpId last, int mostOperators, Bytes mostWeightBytes) const {
+    OpId first = last;
     Bytes weights = aligned(facts(last).weightBytes);
     while (isTileable(op(last).reach) && first > 0 && last - first + 1 < mostOperators) {
-        const Operator& before = op(first - 1);
+        const Operator& before = op(first.previous());
         // A reduction's result exists only after the last tile.
         const bool waits =
             before.reach == Reach::Reduce && firstReaders_[before.outputs[0]] <= last;
-        weights = cappedAdd(weights, aligned(facts(first - 1).weightBytes));
+        weights = cappedAdd(weights, aligned(facts(first.previous()).weightBytes));
         if (waits || !isTileable(before.reach) || weights > mostWeightBytes) {
             break;
         }

@@ -12,9 +12,9 @@ public:
         GridSize grid = {1, 1};
         Bytes bytes = 0;
         Bytes pixelBytes = 0;
-        TensorId root = kNone;
+        TensorId root = TensorId::None;
         // One operator makes all its outputs over the same pixels, so they go by the first.
-        TensorId leader = kNone;
+        TensorId leader = TensorId::None;
         bool pinned = false;  // A model input or output: with a slow pool, that is its home.
     };
     struct OperatorFacts {
@@ -30,22 +30,27 @@ public:
     [[nodiscard]] const Network& network() const { return network_; }
     [[nodiscard]] const Lifetimes& lifetimes() const { return lifetimes_; }
     [[nodiscard]] int size() const { return network_.size(); }
-    [[nodiscard]] const Operator& op(int index) const { return network_.operators[index]; }
-    [[nodiscard]] const OperatorFacts& facts(int index) const { return operators_[index]; }
+    [[nodiscard]] const Operator& op(OpId index) const { return network_.operators[index]; }
+    [[nodiscard]] const OperatorFacts& facts(OpId index) const { return operators_[index]; }
     [[nodiscard]] const TensorFacts& tensor(TensorId id) const { return tensors_[id]; }
 
+    [[nodiscard]] OpRange ops() const { return network_.ops(); }
+    // The number that users know an operator by: the source of a stream has none of its own.
+    [[nodiscard]] int shownAs(OpId index) const {
+        return op(OpId()).reach == Reach::Source ? std::max(index - 1, 0) : index;
+    }
     // Cut i lies before operator i. These are the aligned bytes that cross it.
     [[nodiscard]] Bytes crossingBytes(int cut) const { return crossingBytes_[cut]; }
     // The first operator of the longest stage that may end at `last`.
-    [[nodiscard]] int earliestStart(int last, int mostOperators, Bytes mostWeightBytes) const;
+    [[nodiscard]] OpId earliestStart(OpId last, int mostOperators, Bytes mostWeightBytes) const;
 
 private:
     const Network& network_;
     Lifetimes lifetimes_;
-    std::vector<TensorFacts> tensors_;
+    ByTensor<TensorFacts> tensors_;
     std::vector<OperatorFacts> operators_;
     std::vector<Bytes> crossingBytes_;
-    std::vector<int> firstReaders_;
+    ByTensor<int> firstReaders_;
 };
 
 }  // namespace fitscope

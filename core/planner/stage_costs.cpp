@@ -67,7 +67,7 @@ std::vector<Tiling> tilingsFor(const GridSize& grid, bool tileable) {
     return tilings;
 }
 
-StageCosts::StageCosts(const PlanningGraph& graph, int last, const PlanOptions& options)
+StageCosts::StageCosts(const PlanningGraph& graph, OpId last, const PlanOptions& options)
     : graph_(graph),
       options_(options),
       wiring_(graph, last),
@@ -124,7 +124,7 @@ void StageCosts::addTo(Trial& trial, int loopSlot) const {
             trial.lasting += buffer.bytes;
             continue;
         }
-        for (int at = operand.life.first; at <= operand.life.last; ++at) {
+        for (const OpId at : operand.life) {
             trial.inner[ops.last - at] += buffer.bytes;
         }
     }

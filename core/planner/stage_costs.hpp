@@ -23,7 +23,7 @@ struct Choice {
 // A stage under all its tilings at once, grown backwards. Each axis is worked out once a size.
 class StageCosts {
 public:
-    StageCosts(const PlanningGraph& graph, int last, const PlanOptions& options);
+    StageCosts(const PlanningGraph& graph, OpId last, const PlanOptions& options);
 
     void grow();
     [[nodiscard]] const StageWiring& wiring() const { return wiring_; }

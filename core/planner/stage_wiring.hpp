@@ -9,7 +9,7 @@ namespace fitscope {
 
 // A tensor that a stage touches. It has a tile buffer unless its home is in fast memory.
 struct Operand {
-    TensorId tensor = kNone;
+    TensorId tensor = TensorId::None;
     int slot = kNone;  // kNone when it is needed whole.
     OpRange life;      // From its maker, or first reader, to its last reader in the stage.
     bool made = false;
@@ -20,7 +20,7 @@ struct Operand {
 // operators never changes, and no tiling enters here.
 class StageWiring {
 public:
-    StageWiring(const PlanningGraph& graph, int last) : graph_(graph), ops_{last + 1, last} {}
+    StageWiring(const PlanningGraph& graph, OpId last) : graph_(graph), ops_{last + 1, last} {}
 
     // Takes in the operator before the first. The result is for the stage's axes.
     const Joining& grow();
@@ -31,7 +31,7 @@ public:
     [[nodiscard]] const std::vector<int>& crossing() const { return crossing_; }
     // Those that the newest operator makes, and that never leave the stage.
     [[nodiscard]] const std::vector<int>& newlyInner() const { return newlyInner_; }
-    [[nodiscard]] int loopSlot(int op) const { return loopSlots_[ops_.last - op]; }
+    [[nodiscard]] int loopSlot(OpId op) const { return loopSlots_[ops_.last - op]; }
 
 private:
     int slotFor(TensorId id);

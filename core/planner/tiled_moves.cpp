@@ -1,3 +1,5 @@
+#include <memory>
+
 #include "core/planner/stage_wiring.hpp"
 #include "core/planner/tiled_plan.hpp"
 
@@ -5,9 +7,9 @@ namespace fitscope {
 namespace {
 
 void sendWholeMoves(const PlanningGraph& graph, OpRange ops, const MoveSink& sink) {
-    for (int index = ops.first; index <= ops.last; ++index) {
+    for (const OpId index : ops) {
         const GridSize grid = graph.facts(index).loopGrid;
-        sink({Action::Run, index, kNone, {0, grid[kRows]}, {0, grid[kColumns]}});
+        sink({Action::Run, index, TensorId::None, {0, grid[kRows]}, {0, grid[kColumns]}});
         if (graph.op(index).reach == Reach::Reduce) {
             sink({Action::Finish, index});
         }
@@ -16,7 +18,7 @@ void sendWholeMoves(const PlanningGraph& graph, OpRange ops, const MoveSink& sin
 
 class MoveWriter {
 public:
-    MoveWriter(const PlanningGraph& graph, const Stage& stage, const std::vector<bool>& pooled,
+    MoveWriter(const PlanningGraph& graph, const Stage& stage, const ByTensor<bool>& pooled,
                const MoveSink& sink)
         : graph_(graph),
           ops_(stage.ops),
@@ -37,7 +39,7 @@ public:
                 sendStep(step, strip);
             }
         }
-        for (int index = ops_.first; index <= ops_.last; ++index) {
+        for (const OpId index : ops_) {
             if (graph_.op(index).reach == Reach::Reduce) {
                 sink_({Action::Finish, index});
                 sendCopies(index, Action::Store, 0, 0);
@@ -54,10 +56,10 @@ private:
 
     void sendStep(std::int64_t step, std::int64_t strip) const {
         sink_({Action::Step, ops_.first});
-        for (int index = ops_.first; index <= ops_.last; ++index) {
+        for (const OpId index : ops_) {
             const int slot = tiled_.wiring.loopSlot(index);
             sendCopies(index, Action::Load, step, strip);
-            send({Action::Run, index, kNone, tiled_.rows->made(slot, step),
+            send({Action::Run, index, TensorId::None, tiled_.rows->made(slot, step),
                   tiled_.columns->made(slot, strip)});
             if (graph_.op(index).reach != Reach::Reduce) {
                 sendCopies(index, Action::Store, step, strip);
@@ -65,7 +67,7 @@ private:
         }
     }
 
-    void sendCopies(int index, Action action, std::int64_t step, std::int64_t strip) const {
+    void sendCopies(OpId index, Action action, std::int64_t step, std::int64_t strip) const {
         const bool stores = action == Action::Store;
         for (const Operand* operand : copies_[index - ops_.first]) {
             const GridSize grid = graph_.tensor(operand->tensor).grid;
@@ -94,8 +96,9 @@ private:
 
 }  // namespace
 
-MoveSource movesOf(const PlanningGraph& graph, const Plan& plan) {
-    std::vector<bool> pooled(graph.network().tensors.size());
+MoveSource movesOf(const Network& network, const Plan& plan) {
+    const auto graph = std::make_shared<const PlanningGraph>(network);
+    ByTensor<bool> pooled(network.tensors.size());
     std::vector<bool> hasTileBuffers(plan.stages.size());
     for (const Buffer& buffer : plan.buffers) {
         if (buffer.kind == BufferKind::Whole && buffer.pool == Memory::Slow) {
@@ -104,12 +107,12 @@ MoveSource movesOf(const PlanningGraph& graph, const Plan& plan) {
             hasTileBuffers[plan.stageOf(buffer.life.first)] = true;
         }
     }
-    return [&graph, &plan, pooled, hasTileBuffers](int index, const MoveSink& sink) {
+    return [graph, &plan, pooled, hasTileBuffers](int index, const MoveSink& sink) {
         const Stage& stage = plan.stages[index];
         if (stage.tile || hasTileBuffers[index]) {
-            MoveWriter(graph, stage, pooled, sink).run();
+            MoveWriter(*graph, stage, pooled, sink).run();
         } else {
-            sendWholeMoves(graph, stage.ops, sink);
+            sendWholeMoves(*graph, stage.ops, sink);
         }
     };
 }

@@ -18,7 +18,7 @@ void addHomes(const PlanningGraph& graph, const Schedule& schedule, Plan& plan) 
     const Lifetimes& lifetimes = graph.lifetimes();
     Profile held(graph.size());
     Profile pooled(graph.size());
-    for (TensorId id = 0; id < countOf(graph.network().tensors); ++id) {
+    for (const TensorId id : graph.network().tensors.ids()) {
         const OpRange from = plan.stages[plan.stageOf(lifetimes.life(id).first)].ops;
         const OpRange to = plan.stages[plan.stageOf(lifetimes.life(id).last)].ops;
         if (lifetimes.stored(id) && (lifetimes.born(id) < 0 || lifetimes.dies(id) > from.last)) {
@@ -42,7 +42,7 @@ void addHomes(const PlanningGraph& graph, const Schedule& schedule, Plan& plan) 
 
 void addWork(const PlanningGraph& graph, const TiledStage& tiled, Stage& stage,
              std::vector<Buffer>& buffers) {
-    for (int index = stage.ops.first; index <= stage.ops.last; ++index) {
+    for (const OpId index : stage.ops) {
         const PlanningGraph::OperatorFacts& op = graph.facts(index);
         const Span& down = tiled.rows->span(tiled.wiring.loopSlot(index));
         const Span& across = tiled.columns->span(tiled.wiring.loopSlot(index));
@@ -73,7 +73,9 @@ void addTileBuffers(const PlanningGraph& graph, const Schedule& schedule, const 
         const OpRange life = buffer.carried ? stage.ops : operand.life;
         const std::string& name = graph.network().tensors[operand.tensor].name;
         buffers.push_back(
-            {operand.crosses ? name + " (tile at " + std::to_string(stage.ops.first) + ")" : name,
+            {operand.crosses
+                 ? name + " (tile at " + std::to_string(graph.shownAs(stage.ops.first)) + ")"
+                 : name,
              BufferKind::Tile, operand.tensor, Memory::Fast, buffer.bytes, life, 0, buffer.extent});
         working.add({life.first - stage.ops.first, life.last - stage.ops.first}, buffer.bytes);
         if (operand.crosses) {

@@ -12,13 +12,13 @@ struct Schedule {
         Tiling tiling;
     };
     std::vector<Part> parts;
-    std::vector<bool> resident;  // By tensor: whether its home is fast, if it crosses a cut.
+    ByTensor<bool> resident;  // By tensor: whether its home is fast, if it crosses a cut.
 };
 
 // The stages and buffers that follow from a schedule. The buffers have no offsets yet.
 [[nodiscard]] Plan planOf(const PlanningGraph& graph, const Schedule& schedule);
 
-// What a runtime does to run a tiled or an arena plan. The graph and the plan must outlive it.
-[[nodiscard]] MoveSource movesOf(const PlanningGraph& graph, const Plan& plan);
+// What a runtime does to run a tiled or an arena plan. The network and the plan must outlive it.
+[[nodiscard]] MoveSource movesOf(const Network& network, const Plan& plan);
 
 }  // namespace fitscope

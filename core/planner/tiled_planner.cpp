@@ -20,7 +20,7 @@ TiledPlanner::PlanPtr asOneStage(Plan plan) {
 
 Schedule scheduleOf(const PlanningGraph& graph, const Candidates& candidates,
                     const StageGraph& stages, const Path& path) {
-    Schedule schedule{{}, std::vector<bool>(graph.network().tensors.size(), !stages.pooled)};
+    Schedule schedule{{}, ByTensor<bool>(graph.network().tensors.size(), !stages.pooled)};
     std::map<GridSize, std::vector<Tiling>> tilings;
     for (const Path::Leg& leg : path.legs) {
         const Edge& edge = stages.edges[leg.edge];

@@ -5,12 +5,12 @@
 #include "core/base/rejection.hpp"
 #include "core/base/sizes.hpp"
 #include "core/base/text.hpp"
-#include "core/project/settings_json.hpp"
+#include "core/project/migration.hpp"
+#include "core/project/variant_json.hpp"
 
 namespace fitscope {
 namespace {
 
-constexpr int kProjectVersion = 1;
 constexpr const char* kProjectFormat = "fitscope-project";
 constexpr std::size_t kHashDigits = 64;
 
@@ -44,63 +44,58 @@ private:
     std::filesystem::path folder_;
 };
 
-void readModels(const Json& document, const ProjectFolder& folder, Project& project) {
-    const Json& models = listField(document, "models");
-    if (models.empty() || models.size() > 2) {
-        reject("\"models\" must list one model, or two to compare");
+Variant variantFrom(const Json& fields, const ProjectFolder& folder) {
+    const std::string path = textField(fields, "path");
+    if (path.empty() || path.find('\0') != std::string::npos) {
+        reject("a model's \"path\" is empty or holds a null character");
     }
-    for (const Json& model : models) {
-        const std::string path = textField(model, "path");
-        const std::string hash = lowercase(textField(model, "sha256", ""));
-        requireKnownFields(model, "path sha256");
-        if (path.empty() || path.find('\0') != std::string::npos) {
-            reject("a model's \"path\" is empty or holds a null character");
-        }
-        if (!hash.empty() && (hash.size() != kHashDigits ||
-                              hash.find_first_not_of("0123456789abcdef") != std::string::npos)) {
-            reject("\"sha256\" must be {} hexadecimal digits", kHashDigits);
-        }
-        project.request.models.push_back(folder.usable(path));
-        project.hashes.push_back(hash);
-    }
-}
-
-Project projectFrom(const Json& document, const ProjectFolder& folder) {
-    requireFormat(document, kProjectFormat, kProjectVersion);
-    requireKnownFields(document,
-                       "format version models target options input_shapes what_if "
-                       "compare_what_if base_input_shapes notes log");
-    Project project{.notes = textField(document, "notes", ""),
-                    .log = textField(document, "log", "")};
-    readModels(document, folder, project);
-    Request& request = project.request;
-    request.settings = readSettings(document);
-    request.compareWhatIf = flagField(document, "compare_what_if");
-    request.baseInputShapes = inputShapesFromJson(listField(document, "base_input_shapes"));
-    if (request.compareWhatIf && request.models.size() > 1) {
-        reject("\"compare_what_if\" needs a single model");
-    }
-    if (auto& board = request.settings.target.board; board && !board->path.empty()) {
+    Variant variant{folder.usable(path), readSettings(fields, "path sha256")};
+    if (auto& board = variant.settings.target.board; board && !board->path.empty()) {
         board->path = folder.usable(board->path);
     }
+    return variant;
+}
+
+std::string hashFrom(const Json& fields) {
+    const std::string hash = lowercase(textField(fields, "sha256", ""));
+    if (!hash.empty() && (hash.size() != kHashDigits ||
+                          hash.find_first_not_of("0123456789abcdef") != std::string::npos)) {
+        reject("\"sha256\" must be {} hexadecimal digits", kHashDigits);
+    }
+    return hash;
+}
+
+Project projectFrom(const Json& stored, const ProjectFolder& folder) {
+    requireFormat(stored, kProjectFormat, kProjectVersion);
+    const Json document = migratedProject(stored);
+    requireKnownFields(document, "format version variants notes log");
+    Project project{.notes = textField(document, "notes", ""),
+                    .log = textField(document, "log", "")};
+    const Json& variants = listField(document, "variants");
+    if (variants.empty() || variants.size() > 2) {
+        reject("\"variants\" must list one, or two to compare");
+    }
+    project.request.variants.clear();
+    for (const Json& fields : variants) {
+        project.request.variants.push_back(variantFrom(fields, folder));
+        project.hashes.push_back(hashFrom(fields));
+    }
+    project.hashes.resize(project.request.models().size());
     return project;
 }
 
 Json projectToJson(const Project& project, const ProjectFolder& folder) {
-    const Request& request = project.request;
     Json document = {{"format", kProjectFormat}, {"version", kProjectVersion}};
-    for (std::size_t at = 0; at < request.models.size(); ++at) {
-        document["models"].push_back(
-            {{"path", folder.stored(request.models[at])},
-             {"sha256", at < project.hashes.size() ? project.hashes[at] : ""}});
+    for (Variant variant : project.request.variants) {
+        const std::size_t model = variant.model == project.request.variants.front().model ? 0 : 1;
+        Json fields = {{"path", folder.stored(variant.model)},
+                       {"sha256", model < project.hashes.size() ? project.hashes[model] : ""}};
+        if (auto& board = variant.settings.target.board; board && !board->path.empty()) {
+            board->path = folder.stored(board->path);
+        }
+        writeSettings(fields, variant.settings);
+        document["variants"].push_back(fields);
     }
-    Settings settings = request.settings;
-    if (auto& board = settings.target.board; board && !board->path.empty()) {
-        board->path = folder.stored(board->path);
-    }
-    writeSettings(document, settings);
-    document["compare_what_if"] = request.compareWhatIf && request.models.size() == 1;
-    document["base_input_shapes"] = inputShapesToJson(request.baseInputShapes);
     document["notes"] = project.notes;
     document["log"] = project.log;
     return document;
@@ -126,7 +121,7 @@ Result<Project> readProject(const std::string& path) {
 }
 
 Status writeProject(const std::string& path, const Project& project) {
-    const std::vector<std::string>& models = project.request.models;
+    const std::vector<std::string> models = project.request.models();
     if (models.empty()) {
         return inFile({"a project needs a model"}, path);
     }

@@ -1,13 +1,15 @@
 #pragma once
 
-#include "core/analysis/settings.hpp"
+#include "core/base/result.hpp"
+#include "core/settings/request.hpp"
 
 namespace fitscope {
 
 // In memory its paths are usable as they are; in the file they are relative to it.
 struct Project {
     Request request;
-    std::vector<std::string> hashes;  // The SHA-256 of each model when it was saved.
+    std::vector<std::string>
+        hashes;  // The SHA-256 of each of the request's models when it was saved.
     std::string notes;
     std::string log;  // What the user pasted to have explained.
     bool operator==(const Project&) const = default;

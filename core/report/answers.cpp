@@ -25,7 +25,7 @@ std::string smallestBudgetSentence(const Analysis& analysis, Bytes least) {
         pool = *slow == 0 ? " with no slow pool" : " with this slow pool";
     }
     return fmt::format("The smallest fast budget that {} enough{} is {} ({}).",
-                       analysis.memory.withMargin ? "may be" : "is", pool, formatSize(least),
+                       analysis.promises() ? "is" : "may be", pool, formatSize(least),
                        formatExactSize(least));
 }
 
@@ -34,8 +34,9 @@ Blocks otherBudgets(const Analysis& analysis, const Neighbours& neighbours) {
     Blocks blocks;
     blocks.addTable("", sweepTable(neighbours.nearby));
     std::vector<std::string> sentences;
-    if (!blocks.empty() && target.runtime == RuntimeKind::Tigris) {
-        sentences.emplace_back("As in TiGrIS's own report, the table judges only fast memory.");
+    if (const std::string_view remark = analysis.runtime().wording.ladderOfFastAlone;
+        !blocks.empty() && !remark.empty()) {
+        sentences.emplace_back(remark);
     }
     if (neighbours.smallestFast) {
         sentences.push_back(smallestBudgetSentence(analysis, *neighbours.smallestFast));
@@ -132,7 +133,7 @@ Blocks sweepAnswer(const Analysis& analysis, const std::vector<SweepPoint>& poin
     const Target& target = analysis.settings.target;
     blocks.addText((target.budgets.slow ? "" : "The slow pool is not checked. ") +
                    assumptionOf(target.runtime));
-    blocks.addList("Warnings", analysis.warnings);
+    blocks.addList("Warnings", sweepWarnings(analysis, points));
     return blocks;
 }
 
@@ -152,7 +153,10 @@ std::vector<std::string> warningsOf(const Analysis& a, const Analysis& b) {
 
 Blocks compareAnswer(const Analysis& a, const Analysis& b) {
     Blocks blocks = comparisonVerdicts(a, b);
-    blocks.addText("Target: " + targetSummary(a.settings.target));
+    const std::string first = targetSummary(a.settings.target);
+    const std::string second = targetSummary(b.settings.target);
+    blocks.addText(first == second ? "Target: " + first
+                                   : fmt::format("A's target: {}\nB's target: {}", first, second));
     blocks.add(comparisonTopics(a, b));
     blocks.addList("Warnings", warningsOf(a, b));
     return blocks;

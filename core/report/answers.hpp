@@ -10,7 +10,7 @@ namespace fitscope {
 struct Neighbours {
     std::vector<SweepPoint> nearby;
     std::optional<Bytes> smallestFast;
-    AnalysisPtr tiled;  // Our own plan, beside a prediction of TiGrIS.
+    AnalysisPtr tiled;  // Our own plan, beside that of a rival.
 };
 
 [[nodiscard]] Blocks analyzeAnswer(const Analysis& analysis, const Neighbours& neighbours,

@@ -2,6 +2,7 @@
 
 #include <variant>
 
+#include "core/base/text.hpp"
 #include "core/report/dossier.hpp"
 #include "core/report/tables.hpp"
 
@@ -48,8 +49,10 @@ struct RemedyBlock {
     std::string title;
     Cell verdict;
     std::string text;
-    std::string figures;  // "Fast memory 25.00 MiB → 6.25 MiB; ..."
+    std::vector<std::string> figures;  // "Fast memory 25.00 MiB → 6.25 MiB"
     std::string options;
+
+    [[nodiscard]] std::string figuresInOneLine() const { return join(figures, "; "); }
 };
 
 using Block = std::variant<HeadingBlock, ParagraphBlock, VerdictBlock, ListBlock, TableBlock,

@@ -4,6 +4,7 @@
 #include "core/report/cells.hpp"
 #include "core/report/report_parts.hpp"
 #include "core/report/topics.hpp"
+#include "core/settings/changes.hpp"
 
 // Page one, for a reviewer who reads nothing else.
 namespace fitscope {
@@ -26,13 +27,18 @@ Table identityTable(const Dossier& dossier) {
     const Analysis& b = *dossier.variants.back();
     table.rows.front().front().text = "Model A";
     table.rows.insert(table.rows.begin() + 2, {{"Model B"}, {modelSummary(b)}});
-    if (dossier.request.models.size() > 1) {
+    const Settings& first = dossier.variants.front()->settings;
+    if (!dossier.request.comparesSettings()) {
         table.rows.insert(table.rows.begin() + 3, hashRow(dossier, 1));
-    } else {
-        table.rows.insert(
-            table.rows.begin() + 3,
-            {{"What if"},
-             {join(modelChanges(b.settings, dossier.variants.front()->settings), ", ")}});
+    } else if (const auto changes = modelChanges(b.settings, first); !changes.empty()) {
+        table.rows.insert(table.rows.begin() + 3, {{"What if"}, {join(changes, ", ")}});
+    }
+    if (b.settings.target.budgets != first.target.budgets ||
+        b.settings.target.board != first.target.board) {
+        table.rows.push_back({{"B's target"}, {targetSummary(b.settings.target)}});
+    }
+    if (b.settings.target.runtime != first.target.runtime) {
+        table.rows.push_back({{"B's runtime"}, {runtimeSummary(b.runtime())}});
     }
     return table;
 }
@@ -87,13 +93,12 @@ Blocks bestRemedies(const Advice& advice, bool brief) {
 std::vector<std::string> leadingWarnings(const Dossier& dossier) {
     std::vector<std::string> warnings;
     if (dossier.diagnosis && !dossier.diagnosis->tool.empty()) {
-        const std::string& text = dossier.diagnosis->explanations.at(0).text;
-        const std::size_t stop = text.find(". ");
-        warnings.push_back(fmt::format(
-            "A log is attached ({}): {} See \"The error log\".", dossier.diagnosis->toolTitle,
-            stop == std::string::npos ? text : text.substr(0, stop + 1)));
+        const Explanation& first = dossier.diagnosis->explanations.at(0);
+        warnings.push_back(fmt::format("A log is attached ({}): {} See \"The error log\".",
+                                       dossier.diagnosis->toolTitle,
+                                       first.gist.empty() ? first.heading + "." : first.gist));
     }
-    const std::optional<Board>& board = dossier.request.settings.target.board;
+    const std::optional<Board>& board = dossier.request.settings().target.board;
     if (board && !board->note.empty()) {
         warnings.push_back(fmt::format("{}: {}", board->name, board->note));
     }

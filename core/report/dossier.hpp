@@ -3,6 +3,7 @@
 #include "core/advice/diagnosis/diagnosis.hpp"
 #include "core/advice/remedies.hpp"
 #include "core/analysis/sweep.hpp"
+#include "core/settings/request.hpp"
 
 namespace fitscope {
 
@@ -10,7 +11,7 @@ namespace fitscope {
 struct Dossier {
     Request request;
     std::vector<AnalysisPtr> variants;  // Two when comparing.
-    std::vector<std::string> hashes;    // The SHA-256 of each variant's file.
+    std::vector<std::string> hashes;    // The SHA-256 of each of the request's models.
     std::vector<SweepPoint> sweep;
     std::optional<Advice> advice;
     std::vector<AnalysisPtr> runtimes;
@@ -18,6 +19,11 @@ struct Dossier {
     std::optional<Diagnosis> diagnosis;
     std::string notes;
 };
+
+// Does all the long work of a report. One analyzer for each of the request's models.
+[[nodiscard]] Result<Dossier> gatherDossier(const std::vector<AnalyzerPtr>& analyzers,
+                                            const Request& request, const std::string& notes,
+                                            const std::string& log, const Progress& progress = {});
 
 enum class FigureKind : std::uint8_t { Overview, Tile, Lifetimes, Sweep, Comparison };
 

@@ -52,10 +52,10 @@ std::vector<Cell> marginRow(const MemoryNeed& memory) {
 }
 
 // A closed compiler's need is a range, and its pools are judged together.
-std::vector<Cell> rangeRow(const std::string& name, const MemoryFigures& memory,
+std::vector<Cell> rangeRow(const std::string& name, const NeedBounds& bounds,
                            const std::optional<Bytes>& budget, const std::optional<Bytes>& usable) {
-    const Bytes least = memory.lowerBound.value_or(0);
-    const Bytes most = memory.withMargin.value_or(0);
+    const Bytes least = bounds.least;
+    const Bytes most = bounds.ample;
     const Cell range =
         numberCell(fmt::format("{} to {}", formatSize(least), formatSize(most)), most);
     const bool mayFit = usable && most <= *usable;
@@ -75,9 +75,10 @@ std::vector<Cell> rangeRow(const std::string& name, const MemoryFigures& memory,
 void addClosedCompilerRows(Table& table, const Analysis& analysis) {
     const Budgets& budgets = analysis.settings.target.budgets;
     const Budgets usable = analysis.settings.target.usable();
-    table.rows.push_back(rangeRow("On chip alone", analysis.memory, budgets.fast, usable.fast));
+    table.rows.push_back(
+        rangeRow("On chip alone", analysis.memory.bounds.value(), budgets.fast, usable.fast));
     if (budgets.fast && budgets.slow.value_or(0) > 0) {
-        table.rows.push_back(rangeRow("With external RAM", analysis.memory,
+        table.rows.push_back(rangeRow("With external RAM", analysis.memory.bounds.value(),
                                       *budgets.fast + budgets.slow.value_or(0),
                                       usable.fast.value_or(0) + usable.slow.value_or(0)));
     }
@@ -142,7 +143,7 @@ void addModelFigures(FigureRows& rows, const Analysis& analysis) {
                          marked ? qualifiedSize(analysis, facts.unscheduledBytes)
                                 : formatSize(facts.unscheduledBytes),
                          operatorPhrase(network, facts.peakOperator)));
-    if (facts.largestTensor != kNone && network.tensors[facts.largestTensor].shape) {
+    if (facts.largestTensor != TensorId::None && network.tensors[facts.largestTensor].shape) {
         const Tensor& largest = network.tensors[facts.largestTensor];
         rows.add("Largest tensor", fmt::format("{}, {}, {}", formatSize(largest.bytes()),
                                                shapeText(largest.shape), shortened(largest.name)));
@@ -164,22 +165,17 @@ void addRuntimeFigures(FigureRows& rows, const Analysis& analysis) {
         rows.addSize("Floor", memory.floor, ", the least fast memory with any slow pool");
         rows.addSize("No slow pool", memory.noPoolFloor, ", the least fast memory without one");
         rows.addSize("Untiled", memory.untiled, ", from which nothing is tiled");
-    } else if (!memory.lowerBound) {
+    } else if (!memory.bounds) {
         rows.addSize("Arena", memory.floor, ", in one block");
     }
-    rows.addSize("Packing bound", memory.packingBound, ", which no packing can beat");
-    if (memory.planned) {
-        const bool asFiled =
-            analysis.model().format == Format::TfLite && modelChanges(analysis.settings).empty();
-        rows.add("Planned part", fmt::format("{}, by the runtime's own planner",
-                                             asFiled ? formatSize(*memory.planned)
-                                                     : qualifiedSize(analysis, *memory.planned)));
+    for (const OwnFigure& figure : memory.own) {
+        const std::string remark = figure.remark.empty() ? "" : fmt::format(", {}", figure.remark);
+        if (figure.exact && !analysis.lowerBoundsOnly) {
+            rows.add(std::string(figure.label), formatSize(figure.bytes) + remark);
+        } else {
+            rows.addSize(std::string(figure.label), figure.bytes, remark);
+        }
     }
-    rows.addSize("Persistent part", memory.persistent);
-    rows.addSize("Repacked", memory.repacked, ", the planned part with fitscope's packing");
-    rows.addSize("Lower bound", memory.lowerBound, ", below which it cannot fit");
-    rows.addSize("Peak", memory.peak, ", alive during one operator");
-    rows.addSize("Upper estimate", memory.withMargin, ", with room for the compiler's own buffers");
     rows.addSize("Unpacked weights", memory.weightReserve, ", reserved in fast memory for lz4");
 }
 
@@ -236,7 +232,7 @@ void addFlashFigures(FigureRows& rows, const Analysis& analysis) {
 Table marginTable(const Analysis& analysis) {
     const Target& target = analysis.settings.target;
     Table table{{{"Memory"}, sizeColumn("Needs"), sizeColumn("Budget"), {"Margin"}}};
-    if (analysis.memory.withMargin && !analysis.lowerBoundsOnly) {
+    if (analysis.memory.bounds && !analysis.lowerBoundsOnly) {
         addClosedCompilerRows(table, analysis);
     } else {
         addRamRows(table, analysis);

@@ -16,17 +16,8 @@ Headline says(Tone tone, std::string brief, std::string first, std::string secon
 
 // In exact bytes where it would print like `other`.
 std::string needBeside(const Analysis& analysis, Bytes need, Bytes other) {
-    const std::string beside = formatSizeBeside(need, other);
-    return replaceAll(qualifiedSize(analysis, need), formatSize(need), beside);
-}
-
-std::string unknownSizeLine(const Analysis& analysis) {
-    const Model& model = analysis.model();
-    if (model.unknowns.empty() || model.unknowns.front().value == ValueId::None) {
-        return "a size is unknown";
-    }
-    return fmt::format("the size of {} is unknown",
-                       shortened(model[model.unknowns.front().value].name));
+    return need == 0 ? qualifiedSize(analysis, need)
+                     : qualifierOf(analysis) + formatSizeBeside(need, other);
 }
 
 Headline withoutBudget(const Analysis& analysis) {
@@ -35,15 +26,14 @@ Headline withoutBudget(const Analysis& analysis) {
     std::string first = fmt::format("Needs {} untiled", qualifiedSize(analysis, peak));
     if (analysis.lowerBoundsOnly) {
         first = peak == 0 ? "The need is unknown" : first;
-    } else if (analysis.memory.lowerBound && analysis.memory.withMargin) {
-        first = fmt::format("Needs {} to {}", formatSize(*analysis.memory.lowerBound),
-                            formatSize(*analysis.memory.withMargin));
+    } else if (const std::optional<NeedBounds>& bounds = analysis.memory.bounds) {
+        first = fmt::format("Needs {} to {}", formatSize(bounds->least), formatSize(bounds->ample));
     } else if (floor && *floor < peak) {
         first += ", and at least " + formatSize(*floor);
     }
     std::string second = "Choose a board or set a budget.";
     if (analysis.lowerBoundsOnly) {
-        second = fmt::format("{}. {}", capitalised(unknownSizeLine(analysis)), second);
+        second = fmt::format("{}. {}", capitalised(analysis.doubt.value().what), second);
     }
     return says(Tone::Neutral, "No budget", first, second);
 }
@@ -51,7 +41,8 @@ Headline withoutBudget(const Analysis& analysis) {
 Headline atRisk(const Analysis& analysis) {
     const Budgets usable = analysis.settings.target.usable();
     const Bytes onChip = usable.fast.value_or(0);
-    const Bytes peak = analysis.memory.peak.value_or(analysis.facts->unscheduledBytes);
+    const NeedBounds& bounds = analysis.memory.bounds.value();
+    const Bytes peak = bounds.peak;
     std::string second =
         fmt::format("The peak of {} at {}", formatSize(peak),
                     operatorPhrase(analysis.network(), analysis.facts->peakOperator));
@@ -59,32 +50,22 @@ Headline atRisk(const Analysis& analysis) {
         peak > onChip && onChip > 0
             ? fmt::format(" is {:.1f} times the on-chip memory.", ratioOf(peak, onChip))
             : fmt::format(" is {} of the on-chip memory.", formatShare(ratioOf(peak, onChip)));
-    return says(Tone::Unknown, "At risk",
-                fmt::format("At risk: needs {} to {}, and the board has {}",
-                            formatSize(analysis.memory.lowerBound, "?"),
-                            formatSize(analysis.memory.withMargin, "?"),
-                            formatSize(onChip + usable.slow.value_or(0))),
-                second);
+    return says(
+        Tone::Unknown, "At risk",
+        fmt::format("At risk: needs {} to {}, and the board has {}", formatSize(bounds.least),
+                    formatSize(bounds.ample), formatSize(onChip + usable.slow.value_or(0))),
+        second);
 }
 
 Headline cannotTell(const Analysis& analysis) {
-    if (analysis.whyCannotTell.empty()) {
+    if (!analysis.doubt) {
         return atRisk(analysis);
     }
-    // The first line names the tensor, so the second need not.
-    std::string reason =
-        capitalised(replaceAll(analysis.whyCannotTell, unknownSizeLine(analysis) + ": ", ""));
-    reason += reason.ends_with('.') ? "" : ".";
-    if (!analysis.lowerBoundsOnly) {
-        const bool flashUnknown = !analysis.flash.plan && analysis.settings.target.budgets.flash;
-        return says(Tone::Unknown, "Cannot tell",
-                    flashUnknown ? "Cannot tell: the size in flash is unknown" : "Cannot tell",
-                    reason);
-    }
-    if (const Bytes peak = analysis.facts->unscheduledBytes; peak > 0) {
+    std::string reason = capitalised(analysis.doubt->cause) + ".";
+    if (const Bytes peak = analysis.facts->unscheduledBytes; analysis.lowerBoundsOnly && peak > 0) {
         reason += fmt::format(" The known tensors alone peak at {}.", formatSize(peak));
     }
-    return says(Tone::Unknown, "Cannot tell", "Cannot tell: " + unknownSizeLine(analysis), reason);
+    return says(Tone::Unknown, "Cannot tell", "Cannot tell: " + analysis.doubt->what, reason);
 }
 
 Headline fitsWithoutFastBudget(const Analysis& analysis) {
@@ -104,13 +85,14 @@ Headline mayFit(const Analysis& analysis) {
     const Budgets usable = analysis.settings.target.usable();
     const bool onChip = analysis.verdict == Verdict::FitsFast;
     const std::string first = onChip ? "May fit on chip" : "May fit with external RAM";
-    const std::string expected = formatSize(analysis.memory.withMargin, "?");
+    const std::string expected = formatSize(analysis.memory.bounds.value().ample);
     const Bytes room = usable.fast.value_or(0) + (onChip ? 0 : usable.slow.value_or(0));
     const std::string second =
         onChip || usable.slow
             ? fmt::format("Expect up to {} of {}.", expected, formatSize(room))
             : fmt::format("Expect up to {}; the external RAM is not checked.", expected);
-    return says(Tone::Caution, first, first, second + " Confirm with ST's compiler.");
+    return says(Tone::Caution, first, first,
+                fmt::format("{} {}", second, analysis.runtime().wording.confirmation));
 }
 
 Headline fitsInFast(const Analysis& analysis, Bytes budget) {
@@ -147,7 +129,7 @@ Headline fitsHeadline(const Analysis& analysis) {
     if (!fast) {
         return fitsWithoutFastBudget(analysis);
     }
-    if (analysis.memory.withMargin) {
+    if (!analysis.promises()) {
         return mayFit(analysis);
     }
     return analysis.verdict == Verdict::FitsFast ? fitsInFast(analysis, *fast)
@@ -161,7 +143,7 @@ std::string shortfallLine(const Analysis& analysis, const Failure& failure,
     std::string needed = needBeside(analysis, need, given);
     if (failure.kind == FailureKind::Flash) {
         needed = (analysis.flash.estimate ? "≈ " : "") + formatSizeBeside(need, given);
-    } else if (analysis.memory.lowerBound) {
+    } else if (analysis.memory.bounds) {
         needed = "at least " + formatSizeBeside(need, given);
     }
     return fmt::format("Does not fit: needs {} of {}, {} {}", needed, memory,
@@ -245,10 +227,10 @@ Headline failureHeadline(const Analysis& analysis, const Failure& failure) {
             ? "The model needs it."
             : fmt::format("First used by {}.",
                           operatorPhrase(analysis.network(), failure.operators.front()));
-    return says(Tone::Broken, "Will not run",
-                fmt::format("Will not run: {} {}", nameOf(analysis.settings.target.runtime),
-                            lackPhrase(failure)),
-                user);
+    return says(
+        Tone::Broken, "Will not run",
+        fmt::format("Will not run: {} {}", analysis.settings.target.runtime, failure.complaint),
+        user);
 }
 
 Headline missHeadline(const Analysis& analysis) {

@@ -173,7 +173,7 @@ struct HtmlOfBlock {
             "{}\">\n<h4>{}</h4>\n<p>{}</p>\n{}{}{}</div>\n",
             classOf(remedy.verdict.tone), escapeHtml(remedy.title),
             tonedHtml(remedy.verdict.text, remedy.verdict.tone), paragraphHtml(remedy.text),
-            paragraphHtml(remedy.figures, true), options);
+            paragraphHtml(remedy.figuresInOneLine(), true), options);
     }
 };
 

@@ -2,6 +2,7 @@
 
 #include "core/base/encoding.hpp"
 #include "core/report/sentences.hpp"
+#include "core/settings/changes.hpp"
 
 namespace fitscope {
 namespace {
@@ -35,7 +36,7 @@ Json modelJson(const Analysis& analysis) {
 }
 
 Json targetJson(const Target& target) {
-    return {{"runtime", nameOf(target.runtime)},
+    return {{"runtime", target.runtime},
             {"board", target.board ? Json(target.board->id) : Json()},
             {"fast_bytes", orNull(target.budgets.fast)},
             {"slow_bytes", orNull(target.budgets.slow)},
@@ -78,9 +79,9 @@ Json tileJson(const std::optional<Tile>& tile) {
 
 Json stageJson(const Network& network, const Stage& stage) {
     Json operators = Json::array();
-    for (int at = stage.ops.first; at <= stage.ops.last; ++at) {
+    for (const OpId at : stage.ops) {
         const Operator& op = network.operators[at];
-        operators.push_back({{"name", op.name}, {"type", op.type}, {"fused", op.fused}});
+        operators.push_back({{"name", op.name}, {"type", op.type}, {"fused", op.fusedNames()}});
     }
     Json object = {{"first_op", stage.ops.first},       {"last_op", stage.ops.last},
                    {"operators", std::move(operators)}, {"tile", tileJson(stage.tile)},
@@ -97,7 +98,7 @@ Json stageJson(const Network& network, const Stage& stage) {
 
 Json findingJson(const Network& network, const Finding& finding) {
     const auto name = [&](TensorId id) { return network.tensors[id].name; };
-    return {{"kind", finding.kind},
+    return {{"kind", nameOf(finding.kind)},
             {"text", finding.text},
             {"operators", finding.operators},
             {"tensors", jsonList(finding.tensors, name)}};
@@ -118,7 +119,7 @@ Json peakJson(const ModelFacts& facts) {
         return Json{{"name", network.tensors[id].name}, {"bytes", network.tensors[id].bytes()}};
     };
     Json largest;
-    if (facts.largestTensor != kNone) {
+    if (facts.largestTensor != TensorId::None) {
         const Tensor& tensor = network.tensors[facts.largestTensor];
         largest = {
             {"name", tensor.name}, {"shape", orNull(tensor.shape)}, {"bytes", tensor.bytes()}};
@@ -151,17 +152,11 @@ Json memoryJson(const ModelFacts& facts, const MemoryFigures& memory) {
     addTraffic(object, memory.traffic);
     object["weight_read_bytes"] = orNull(memory.weightRead);
     object["recompute"] = orNull(memory.recompute);
-    for (const auto& [key, figure] : {std::pair{"weight_reserve_bytes", memory.weightReserve},
-                                      {"packing_bound_bytes", memory.packingBound},
-                                      {"planned_bytes", memory.planned},
-                                      {"persistent_bytes", memory.persistent},
-                                      {"repacked_bytes", memory.repacked},
-                                      {"lower_bound_bytes", memory.lowerBound},
-                                      {"peak_bytes", memory.peak},
-                                      {"with_margin_bytes", memory.withMargin}}) {
-        if (figure) {
-            object[key] = *figure;
-        }
+    if (memory.weightReserve) {
+        object["weight_reserve_bytes"] = *memory.weightReserve;
+    }
+    for (const OwnFigure& figure : memory.own) {
+        object[std::string(figure.key)] = figure.bytes;
     }
     return object;
 }
@@ -173,8 +168,7 @@ Json outcomeJson(const Analysis& analysis) {
     object["summary"] = sentenceOf(headline);
     object["estimate"] = analysis.estimate;
     object["lower_bounds_only"] = analysis.lowerBoundsOnly;
-    object["why_cannot_tell"] =
-        analysis.whyCannotTell.empty() ? Json() : Json(analysis.whyCannotTell);
+    object["why_cannot_tell"] = analysis.doubt ? Json(analysis.doubt->text) : Json();
     object["failures"] = jsonList(analysis.failures, failureJson);
     object["memory"] = memoryJson(*analysis.facts, analysis.memory);
     object["flash"] = flashJson(analysis.flash);
@@ -192,7 +186,7 @@ Json analysisDocument(const Analysis& analysis) {
     document["findings"] = jsonList(
         analysis.findings, [&](const Finding& finding) { return findingJson(network, finding); });
     document["pools"] = jsonList(analysis.pools, poolUseJson);
-    document["assumptions"] = analysis.runtime().assumptions;
+    document["assumptions"] = analysis.runtime().wording.assumptions;
     document["arguments"] = argumentsFor(analysis.settings);
     return document;
 }

@@ -3,8 +3,9 @@
 #include <set>
 
 #include "core/advice/comparison.hpp"
+#include "core/boards/board_json.hpp"
 #include "core/report/json_parts.hpp"
-#include "core/target/board_json.hpp"
+#include "core/report/topics.hpp"
 
 namespace fitscope {
 namespace {
@@ -21,7 +22,7 @@ Json bufferJson(const Analysis& analysis, const Buffer& buffer) {
                    {"offset", buffer.offset},       {"bytes", buffer.bytes},
                    {"first_op", buffer.life.first}, {"last_op", buffer.life.last},
                    {"kind", nameOf(buffer.kind)}};
-    if (buffer.tensor != kNone) {
+    if (buffer.tensor != TensorId::None) {
         object["tensor"] = analysis.network().tensors[buffer.tensor].name;
     }
     if (buffer.kind == BufferKind::Tile) {
@@ -34,7 +35,7 @@ Json bufferJson(const Analysis& analysis, const Buffer& buffer) {
 }
 
 Json remedyJson(const Remedy& remedy) {
-    Json object = {{"kind", remedy.kind},
+    Json object = {{"kind", nameOf(remedy.kind)},
                    {"title", remedy.title},
                    {"text", remedy.text},
                    {"retraining", remedy.retraining},
@@ -120,8 +121,8 @@ std::string tensorsJson(const Model& model) {
 
 std::string sweepJson(const Analysis& analysis, const std::vector<SweepPoint>& points) {
     Json document = newDocument();
-    document["runtime"] = nameOf(analysis.settings.target.runtime);
-    document["warnings"] = analysis.warnings;
+    document["runtime"] = analysis.settings.target.runtime;
+    document["warnings"] = sweepWarnings(analysis, points);
     document["points"] = jsonList(points, [&](const SweepPoint& point) {
         Json object = {{"budget_bytes", point.budget}};
         object.update(verdictJson(point.verdict));

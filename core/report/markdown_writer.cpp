@@ -81,7 +81,7 @@ struct MarkdownOfBlock {
     std::string operator()(const RemedyBlock& remedy) const {
         return paragraphs({(*this)(HeadingBlock{remedy.title, 3}),
                            escapeMarkdown(remedy.verdict.text), escapeMarkdown(remedy.text),
-                           escapeMarkdown(remedy.figures),
+                           escapeMarkdown(remedy.figuresInOneLine()),
                            remedy.options.empty() ? "" : fenced(remedy.options)});
     }
 };

@@ -119,7 +119,7 @@ std::vector<OpRange> closeUps(const Analysis& analysis) {
     if (size <= kLegibleOperators || analysis.facts->unscheduledBytes == 0) {
         return {};
     }
-    std::vector<int> places;
+    std::vector<OpId> places;
     for (const int at : stagesByNeed(analysis.plan)) {
         if (const Stage& stage = analysis.plan.stages[at]; !stage.fits) {
             places.push_back(stage.ops.first);
@@ -127,12 +127,12 @@ std::vector<OpRange> closeUps(const Analysis& analysis) {
     }
     places.insert(places.begin() + (places.empty() ? 0 : 1), analysis.facts->peakOperator);
     std::vector<OpRange> windows;
-    for (const int place : places) {
+    for (const OpId place : places) {
         const auto shows = [&](const OpRange& window) { return window.holds(place); };
         if (countOf(windows) < kMostCloseUps && std::ranges::none_of(windows, shows)) {
             const int first =
                 std::clamp(place - (kCloseUpOperators / 2), 0, size - kCloseUpOperators);
-            windows.push_back({first, first + kCloseUpOperators - 1});
+            windows.emplace_back(first, first + kCloseUpOperators - 1);
         }
     }
     std::ranges::sort(windows, {}, &OpRange::first);

@@ -1,5 +1,7 @@
 #include "core/report/plan_file.hpp"
 
+#include <stdexcept>
+
 #include "core/base/files.hpp"
 #include "core/report/json_report.hpp"
 
@@ -11,15 +13,16 @@ Status checkPlanFile(const Analysis& analysis, const std::string& path) {
         return Refusal(Error{
             .cause = fmt::format("there is no plan to write: {} places the buffers itself, so "
                                  "fitscope cannot know their offsets",
-                                 nameOf(target.runtime)),
+                                 target.runtime),
             .file = path,
             .hint = "The tiled and arena runtimes give real offsets."});
     }
-    const auto holdsWeights = [&](const Weight& weight) {
-        return weight.payload && isSameFile(weight.payload->file, path);
+    const auto holdsWeights = [&](const Value& value) {
+        return value.payload && value.payload->file != analysis.model().path &&
+               isSameFile(value.payload->file, path);
     };
     if (isSameFile(analysis.model().path, path) ||
-        std::ranges::any_of(analysis.network().weights, holdsWeights)) {
+        std::ranges::any_of(analysis.model().values, holdsWeights)) {
         return inFile({"the plan would overwrite the model"}, path);
     }
     if (target.board && isSameFile(target.board->path, path)) {
@@ -28,16 +31,16 @@ Status checkPlanFile(const Analysis& analysis, const std::string& path) {
     return {};
 }
 
-bool hasWorkingPlan(const Analysis& analysis) {
-    return !analysis.lowerBoundsOnly && (!analysis.verdict || analysis.fits().value_or(false));
-}
-
-Status writePlanFile(const Analysis& analysis, const std::string& path) {
+Status writePlanFile(const Analyzer& analyzer, const Analysis& analysis, const std::string& path,
+                     const std::stop_token& stop) {
     if (Status allowed = checkPlanFile(analysis, path); !allowed) {
         return allowed;
     }
-    if (!hasWorkingPlan(analysis)) {
+    if (!analysis.hasWorkingPlan()) {
         return inFile({"it was not written, because no plan is known to fit"}, path);
+    }
+    if (const Status sound = analyzer.check(analysis, stop); !sound) {
+        throw std::logic_error("the plan failed its check: " + sound.error().cause);
     }
     return writeFileAtomically(path, planJson(analysis));
 }

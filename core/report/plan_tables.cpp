@@ -10,7 +10,7 @@ namespace {
 std::string typeCounts(const Network& network, OpRange ops) {
     constexpr std::size_t kMostTypes = 4;
     std::vector<std::pair<std::string_view, int>> counts;
-    for (int op = ops.first; op <= ops.last; ++op) {
+    for (const OpId op : ops) {
         const std::string& type = network.operators[op].type;
         const auto found =
             std::ranges::find_if(counts, [&](const auto& entry) { return entry.first == type; });
@@ -49,7 +49,7 @@ Cell fitCell(const Analysis& analysis, const Stage& stage) {
         return {std::string(kNoFigure)};
     }
     const bool open = analysis.lowerBoundsOnly || analysis.verdict == Verdict::CannotTell;
-    if (open || analysis.memory.withMargin) {
+    if (open || !analysis.promises()) {
         return toneCell(Tone::Unknown, "maybe");
     }
     return toneCell(Tone::Fits, "yes");
@@ -115,14 +115,14 @@ Table operatorTable(const Analysis& analysis) {
                  sizeColumn("Weights"),
                  numberColumn("MACs"),
                  {"Fits"}}};
-    for (int at = 0; at < network.size(); ++at) {
+    for (const OpId at : network.ops()) {
         const Operator& op = network.operators[at];
         const Tensor output = op.outputs.empty() ? Tensor() : network.outputOf(op);
         const int stage = analysis.plan.stageOf(at);
         table.rows.push_back(
             {countCell(at),
              {op.name},
-             {op.fused.empty() ? op.type : op.type + " + " + join(op.fused, " + ")},
+             {op.fused.empty() ? op.type : op.type + " + " + join(op.fusedNames(), " + ")},
              countCell(stage),
              {shapeText(output.shape)},
              tensorSizeCell(output),
@@ -143,11 +143,11 @@ Table tensorTable(const Analysis& analysis) {
                  {"Type"},
                  sizeColumn("Size"),
                  {"Alive during"}}};
-    for (TensorId id = 0; id < countOf(network.tensors); ++id) {
+    for (const TensorId id : network.tensors.ids()) {
         const Tensor& tensor = network.tensors[id];
         const Lifetimes& lifetimes = analysis.facts->lifetimes;
         table.rows.push_back(
-            {countCell(id),
+            {countCell(indexOf(id)),
              {tensor.name},
              {shapeText(tensor.shape)},
              {std::string(nameOf(tensor.type))},

@@ -30,9 +30,10 @@ Blocks optionsPart(const Dossier& dossier) {
     // A runtime that does not tile has the same plan at every budget.
     if (!dossier.sweep.empty() && dossier.variants.front()->runtime().tiles) {
         blocks.add(HeadingBlock{sided(dossier, 0, "Other fast budgets")});
-        blocks.add(FigureBlock{{.kind = FigureKind::Sweep},
-                               "The plan at each fast budget, leaving flash aside. " +
-                                   assumptionOf(dossier.request.settings.target.runtime)});
+        blocks.add(
+            FigureBlock{{.kind = FigureKind::Sweep},
+                        "The plan at each fast budget, leaving flash aside. " +
+                            assumptionOf(dossier.variants.front()->settings.target.runtime)});
     }
     if (dossier.advice) {
         if (dossier.variants.size() > 1 && !dossier.advice->remedies.empty()) {
@@ -52,7 +53,7 @@ Blocks comparisonPart(const Dossier& dossier) {
         const Analysis& b = *dossier.variants.back();
         blocks.add(FigureBlock{{.kind = FigureKind::Comparison},
                                fmt::format("A is {} and B is {}, aligned by operator.",
-                                           variantName(a), variantName(b))});
+                                           variantName(a, b), variantName(b, a))});
         blocks.add(comparisonTopics(a, b));
     }
     return blocks;
@@ -79,13 +80,19 @@ Table termTable() {
 
 Blocks basisPart(const Dossier& dossier) {
     const Analysis& first = *dossier.variants.front();
-    const std::vector<std::string_view>& assumptions = first.runtime().assumptions;
+
     Blocks notes;
     notes.addText(std::string(trimmed(dossier.notes)));
     Blocks blocks;
     blocks.addTopic("Notes", notes);
-    blocks.addList(fmt::format("Assumptions for {}", first.runtime().title),
-                   {assumptions.begin(), assumptions.end()});
+    const Runtime* listed = nullptr;
+    for (const AnalysisPtr& variant : dossier.variants) {
+        if (std::exchange(listed, &variant->runtime()) != &variant->runtime()) {
+            const Wording& wording = variant->runtime().wording;
+            blocks.addList(fmt::format("Assumptions for {}", wording.title),
+                           {wording.assumptions.begin(), wording.assumptions.end()});
+        }
+    }
     blocks.addList("Warnings", warningsOf(first, *dossier.variants.back()));
     for (int variant = 0; variant < countOf(dossier.variants); ++variant) {
         blocks.addTable(sided(dossier, variant, "Inputs and outputs"),
@@ -100,33 +107,13 @@ Blocks basisPart(const Dossier& dossier) {
 }
 
 std::string subjectOf(const Dossier& dossier) {
-    std::vector<std::string> names;
-    names.reserve(dossier.variants.size());
-    for (const AnalysisPtr& variant : dossier.variants) {
-        names.push_back(variantName(*variant));
-    }
-    return join(names, " against ");
+    const Analysis& a = *dossier.variants.front();
+    const Analysis& b = *dossier.variants.back();
+    return dossier.variants.size() < 2 ? variantName(a)
+                                       : variantName(a, b) + " against " + variantName(b, a);
 }
 
 }  // namespace
-
-std::vector<std::string> commandFor(const Request& request) {
-    std::vector<std::string> words = {"fitscope-cli",
-                                      request.variantCount() > 1 ? "compare" : "analyze"};
-    for (const std::string& model : request.models) {
-        words.push_back(model.starts_with('-') ? "./" + model : model);
-    }
-    const std::vector<std::string> options = argumentsFor(request.settings);
-    words.insert(words.end(), options.begin(), options.end());
-    if (request.compareWhatIf) {
-        for (const InputShape& input : request.baseInputShapes) {
-            words.emplace_back("--base-input-shape");
-            words.push_back((input.name.empty() ? "" : input.name + ":") +
-                            formatShape(input.shape));
-        }
-    }
-    return words;
-}
 
 Report buildReport(const Dossier& dossier) {
     Report report{

@@ -24,8 +24,6 @@ struct Report {
 
 [[nodiscard]] Report buildReport(const Dossier& dossier);
 
-// The words of the fitscope-cli command that answers a request.
-[[nodiscard]] std::vector<std::string> commandFor(const Request& request);
 // Windows of a long model around its worst places, in order; none for a short model.
 [[nodiscard]] std::vector<OpRange> closeUps(const Analysis& analysis);
 

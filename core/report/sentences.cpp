@@ -4,6 +4,7 @@
 #include "core/base/encoding.hpp"
 #include "core/base/sizes.hpp"
 #include "core/base/text.hpp"
+#include "core/settings/changes.hpp"
 
 namespace fitscope {
 
@@ -16,8 +17,12 @@ std::string_view signOf(Tone tone) {
     return kSigns.at(static_cast<std::size_t>(tone));
 }
 
-std::string assumptionOf(RuntimeKind runtime) {
-    return fmt::format("Assumes the {} runtime.", nameOf(runtime));
+std::string assumptionOf(std::string_view runtime) {
+    return fmt::format("Assumes the {} runtime.", runtime);
+}
+
+std::string runtimeSummary(const Runtime& runtime) {
+    return fmt::format("{}. {}", runtime.name, runtime.wording.summary);
 }
 
 std::string modelSummary(const Analysis& analysis) {
@@ -32,9 +37,36 @@ std::string modelSummary(const Analysis& analysis) {
     return text + ", input " + (shape ? shapeText(shape) : "of unknown shape");
 }
 
+std::vector<std::string> targetChanges(const Settings& own, const Settings& other) {
+    std::vector<std::string> changes;
+    if (own.target.runtime != other.target.runtime) {
+        changes.push_back(own.target.runtime);
+    }
+    if (own.target.board && own.target.board != other.target.board) {
+        changes.push_back(own.target.board->name);
+    } else if (own.target.budgets != other.target.budgets) {
+        changes.push_back(targetSummary({.budgets = own.target.budgets}));
+    }
+    for (const Setting& setting : settingsTable()) {
+        if (setting.concern == Concern::Plan && setting.differs(own, other) &&
+            setting.differs(own, {})) {
+            const std::string name(setting.text.option.substr(2));
+            changes.push_back(setting.isFlag() ? name
+                                               : name + " " + setting.print(own, {}).front());
+        }
+    }
+    return changes;
+}
+
 std::string variantName(const Analysis& analysis) {
+    return variantName(analysis, analysis);
+}
+
+std::string variantName(const Analysis& analysis, const Analysis& other) {
     const std::string file = fileNameOf(analysis.model().path);
-    const std::vector<std::string> changes = modelChanges(analysis.settings);
+    std::vector<std::string> changes = modelChanges(analysis.settings);
+    std::ranges::move(targetChanges(analysis.settings, other.settings),
+                      std::back_inserter(changes));
     return changes.empty() ? file : fmt::format("{} ({})", file, join(changes, ", "));
 }
 
@@ -63,16 +95,10 @@ std::string targetSummary(const Target& target) {
                        join(parts, ", "));
 }
 
-std::string operatorPhrase(const Network& network, int op) {
+std::string operatorPhrase(const Network& network, OpId op) {
     const Operator& named = network.operators.at(op);
     return fmt::format("operator {} ({}{}{})", op, shortened(named.type),
                        named.name.empty() ? "" : " ", shortened(named.name));
-}
-
-std::string lackPhrase(const Failure& failure) {
-    constexpr std::size_t kLongestDetail = 100;
-    return (failure.detail.starts_with("the ") ? "lacks " : "has no ") +
-           shortened(failure.detail, kLongestDetail);
 }
 
 std::string stageTypes(const Network& network, const Stage& stage) {
@@ -92,12 +118,16 @@ std::string shareText(double share) {
     return share > 0 && share < kLeastPrinted ? "<0.1%" : formatShare(share);
 }
 
-std::string qualifiedSize(const Analysis& analysis, Bytes size) {
+std::string qualifierOf(const Analysis& analysis) {
     if (analysis.lowerBoundsOnly) {
-        return size == 0 ? "unknown" : "≥ " + formatSize(size);
+        return "≥ ";
     }
-    // The persistent part of an arena is an estimate even where the planned part is exact.
-    return (analysis.estimate || analysis.memory.persistent ? "≈ " : "") + formatSize(size);
+    return analysis.estimate || analysis.runtime().certainty == Certainty::Estimate ? "≈ " : "";
+}
+
+std::string qualifiedSize(const Analysis& analysis, Bytes size) {
+    return analysis.lowerBoundsOnly && size == 0 ? "unknown"
+                                                 : qualifierOf(analysis) + formatSize(size);
 }
 
 bool int8SavesFlash(const Analysis& analysis) {

@@ -22,23 +22,30 @@ struct Headline {
 [[nodiscard]] std::string sentenceOf(const Headline& headline);
 [[nodiscard]] std::string_view signOf(Tone tone);
 // "Assumes the tiled runtime."
-[[nodiscard]] std::string assumptionOf(RuntimeKind runtime);
+[[nodiscard]] std::string assumptionOf(std::string_view runtime);
+// "tflm. Whole tensors in one arena, ..."
+[[nodiscard]] std::string runtimeSummary(const Runtime& runtime);
 // "unet320_int8.onnx: 31 operators, int8, input 1×3×320×320"
 [[nodiscard]] std::string modelSummary(const Analysis& analysis);
 // "unet320_f32.onnx", or with its what-ifs: "unet320_f32.onnx (int8)".
 [[nodiscard]] std::string variantName(const Analysis& analysis);
+// The same, with the options by which it differs from the other side of a comparison.
+[[nodiscard]] std::string variantName(const Analysis& analysis, const Analysis& other);
+// "tflm", "64.00 KiB fast": how one side's target and options differ from the other's.
+[[nodiscard]] std::vector<std::string> targetChanges(const Settings& own, const Settings& other);
 // "NUCLEO-N657X0-Q: 2.75 MiB fast, no slow pool, 60.50 MiB flash"
 [[nodiscard]] std::string targetSummary(const Target& target);
 // "operator 27 (Concat /Concat_3)"
-[[nodiscard]] std::string operatorPhrase(const Network& network, int op);
-// "has no GRU", for an Unsupported failure.
-[[nodiscard]] std::string lackPhrase(const Failure& failure);
+[[nodiscard]] std::string operatorPhrase(const Network& network, OpId op);
+
 // "Conv", or "Conv and 2 more" for several operators.
 [[nodiscard]] std::string stageTypes(const Network& network, const Stage& stage);
 // "1×3×320×320", or "unknown".
 [[nodiscard]] std::string shapeText(const std::optional<Shape>& shape);
 // "2.7%", or "<0.1%" for a share that would print as none.
 [[nodiscard]] std::string shareText(double share);
+// "≈ ", "≥ " or nothing.
+[[nodiscard]] std::string qualifierOf(const Analysis& analysis);
 // A size of this analysis: "≈ 1.44 MiB" for an estimate, "≥ 1.44 MiB" for a lower bound,
 // and "unknown" for a lower bound of nothing.
 [[nodiscard]] std::string qualifiedSize(const Analysis& analysis, Bytes size);

@@ -11,7 +11,7 @@ namespace fitscope {
 namespace {
 
 Cell sweepVerdictCell(const SweepPoint& point) {
-    const bool promised = !point.memory.withMargin;
+    const bool promised = !point.memory.bounds;
     const Tone fits = promised ? Tone::Fits : Tone::Caution;
     switch (point.verdict.value_or(Verdict::CannotTell)) {
         case Verdict::FitsFast:
@@ -19,7 +19,7 @@ Cell sweepVerdictCell(const SweepPoint& point) {
         case Verdict::FitsWithSlow:
             return toneCell(fits, promised ? "with slow" : "may, with slow");
         case Verdict::DoesNotFit:
-            return toneCell(Tone::Broken, "no");
+            return toneCell(Tone::Broken, point.flashFailure && point.ramSuffices ? "flash" : "no");
         case Verdict::CannotTell:
             break;
     }
@@ -28,16 +28,12 @@ Cell sweepVerdictCell(const SweepPoint& point) {
 
 Cell fastNeedCell(const Analysis& analysis) {
     const MemoryFigures& memory = analysis.memory;
-    if (memory.lowerBound && memory.withMargin) {
+    if (const std::optional<NeedBounds>& bounds = memory.bounds) {
         return numberCell(
-            fmt::format("{} to {}", formatSize(*memory.lowerBound), formatSize(*memory.withMargin)),
-            *memory.withMargin);
+            fmt::format("{} to {}", formatSize(bounds->least), formatSize(bounds->ample)),
+            bounds->ample);
     }
     return sizeCell(analysis, memory.fast);
-}
-
-Cell runtimeCell(RuntimeKind runtime) {
-    return {std::string(nameOf(runtime))};
 }
 
 std::vector<Cell> savingRow(const std::string& label, const Cell& theirs, const Cell& ours) {
@@ -88,10 +84,12 @@ Table runtimeTable(const std::vector<AnalysisPtr>& analyses) {
                  sizeColumn("Traffic"),
                  sizeColumn("Flash")}};
     for (const AnalysisPtr& analysis : analyses) {
-        table.rows.push_back({runtimeCell(analysis->settings.target.runtime),
-                              verdictCell(*analysis), fastNeedCell(*analysis),
+        table.rows.push_back({{analysis->settings.target.runtime},
+                              verdictCell(*analysis),
+                              fastNeedCell(*analysis),
                               sizeCell(*analysis, analysis->memory.slow),
-                              trafficCell(analysis->memory.traffic), flashCell(analysis->flash)});
+                              trafficCell(analysis->memory.traffic),
+                              flashCell(analysis->flash)});
     }
     return table;
 }
@@ -106,7 +104,7 @@ Table boardTable(const std::vector<AnalysisPtr>& analyses) {
     for (const AnalysisPtr& analysis : analyses) {
         const Target& target = analysis->settings.target;
         table.rows.push_back({{target.board ? target.board->id : "custom"},
-                              runtimeCell(target.runtime),
+                              {target.runtime},
                               verdictCell(*analysis),
                               sizeCell(target.budgets.fast),
                               sizeCell(target.budgets.slow),
@@ -120,7 +118,7 @@ Table boardListTable(const std::vector<Board>& boards) {
         {{"Board"}, {"Runtime"}, sizeColumn("Fast"), sizeColumn("Slow"), sizeColumn("Flash")}};
     for (const Board& board : boards) {
         table.rows.push_back({{board.id},
-                              runtimeCell(board.runtime),
+                              {board.runtime},
                               sizeCell(board.budgets.fast),
                               sizeCell(board.budgets.slow),
                               sizeCell(board.budgets.flash)});
@@ -141,7 +139,7 @@ Table tiledBeside(const Analysis& theirs, const Analysis& ours) {
     const MemoryFigures& a = theirs.memory;
     const MemoryFigures& b = ours.memory;
     return {{{"Figure"},
-             numberColumn(std::string(nameOf(theirs.settings.target.runtime))),
+             numberColumn(theirs.settings.target.runtime),
              numberColumn("tiled"),
              {"The tiled plan"}},
             {{{"Verdict"}, verdictCell(theirs), verdictCell(ours), {}},

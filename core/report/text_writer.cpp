@@ -153,10 +153,11 @@ public:
             addWrapped(text, 2 * kIndent);
         }
         // Each figure stays on one line.
-        const std::string figures = replaceAll(forTerminal(remedy.figures), "; ", ";\n");
-        const std::vector<std::string_view> moves = split(figures, '\n');
-        for (const std::string& line :
-             packedIntoLines({moves.begin(), moves.end()}, kTerminalColumns - (2 * kIndent))) {
+        std::vector<std::string> moves;
+        for (const std::string& figure : remedy.figures) {
+            moves.push_back(forTerminal(figure) + (&figure == &remedy.figures.back() ? "" : ";"));
+        }
+        for (const std::string& line : packedIntoLines(moves, kTerminalColumns - (2 * kIndent))) {
             addWrapped(line, 2 * kIndent);
         }
         if (!remedy.options.empty()) {

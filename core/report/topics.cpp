@@ -4,6 +4,7 @@
 #include "core/base/escape.hpp"
 #include "core/base/text.hpp"
 #include "core/report/cells.hpp"
+#include "core/settings/changes.hpp"
 
 namespace fitscope {
 namespace {
@@ -12,11 +13,10 @@ std::string unsupportedSentence(const Analysis& analysis, const Failure& failure
     constexpr std::size_t kMostNamed = 3;
     std::vector<std::string> users;
     users.reserve(failure.operators.size());
-    for (const int op : failure.operators) {
+    for (const OpId op : failure.operators) {
         users.push_back(operatorPhrase(analysis.network(), op));
     }
-    return fmt::format("The {} runtime {}{}.", nameOf(analysis.settings.target.runtime),
-                       lackPhrase(failure),
+    return fmt::format("The {} runtime {}{}.", analysis.settings.target.runtime, failure.complaint,
                        users.empty() ? "" : ", used by " + listInWords(users, kMostNamed));
 }
 
@@ -61,7 +61,7 @@ std::string floatSentence(std::string_view side, const Analysis& analysis) {
     const ModelFacts& facts = *analysis.facts;
     std::vector<std::string> names;
     names.reserve(facts.floatOperators.size());
-    for (const int op : facts.floatOperators) {
+    for (const OpId op : facts.floatOperators) {
         names.push_back(operatorPhrase(analysis.network(), op));
     }
     return fmt::format(
@@ -101,9 +101,7 @@ Table subjectTable(const Analysis& analysis) {
         table.rows.push_back({{"What if"}, {join(modelChanges(settings), ", ")}});
     }
     table.rows.push_back({{"Target"}, {targetSummary(settings.target)}});
-    table.rows.push_back(
-        {{"Runtime"},
-         {fmt::format("{}. {}", nameOf(settings.target.runtime), analysis.runtime().summary)}});
+    table.rows.push_back({{"Runtime"}, {runtimeSummary(analysis.runtime())}});
     return table;
 }
 
@@ -134,6 +132,28 @@ std::vector<std::string> findingSentences(const Analysis& analysis) {
     return sentences;
 }
 
+std::vector<std::string> sweepWarnings(const Analysis& analysis,
+                                       const std::vector<SweepPoint>& points) {
+    std::vector<std::string> warnings = analysis.warnings;
+    std::optional<Failure> least;
+    int misses = 0;
+    for (const SweepPoint& point : points) {
+        if (point.flashFailure) {
+            ++misses;
+            least = least && least->neededBytes <= point.flashFailure->neededBytes
+                        ? least
+                        : point.flashFailure;
+        }
+    }
+    if (least) {
+        warnings.push_back(
+            fmt::format("Flash is too small at {}: the model needs at least {} of it, and has {}.",
+                        misses == countOf(points) ? "every budget" : counted(misses, "budget"),
+                        formatSize(least->neededBytes, ""), formatSize(least->availableBytes, "")));
+    }
+    return warnings;
+}
+
 Blocks boardTopic(const Analysis& analysis) {
     Blocks topic;
     if (const std::optional<Board>& board = analysis.settings.target.board) {
@@ -150,12 +170,11 @@ RemedyBlock remedyBlock(const Analysis& before, const Remedy& remedy) {
         .title = remedy.title, .text = remedy.text, .options = shellWords(remedy.arguments)};
     if (remedy.result) {
         block.verdict = verdictCell(*remedy.result);
-        block.verdict.text += fmt::format(" ({})", nameOf(remedy.result->settings.target.runtime));
-        std::vector<std::string> moves;
+        block.verdict.text += fmt::format(" ({})", remedy.result->settings.target.runtime);
         for (const Change& change : changesBetween(before, *remedy.result)) {
-            moves.push_back(fmt::format("{} {} → {}", change.label, change.before, change.after));
+            block.figures.push_back(
+                fmt::format("{} {} → {}", change.label, change.before, change.after));
         }
-        block.figures = join(moves, "; ");
     }
     return block;
 }
@@ -190,8 +209,8 @@ Blocks adviceTopics(const Advice& advice) {
 
 Blocks comparisonVerdicts(const Analysis& a, const Analysis& b) {
     Blocks blocks;
-    blocks.add(VerdictBlock{headlineOf(a), "A: " + variantName(a)});
-    blocks.add(VerdictBlock{headlineOf(b), "B: " + variantName(b)});
+    blocks.add(VerdictBlock{headlineOf(a), "A: " + variantName(a, b)});
+    blocks.add(VerdictBlock{headlineOf(b), "B: " + variantName(b, a)});
     return blocks;
 }
 

@@ -10,6 +10,9 @@ namespace fitscope {
 // One sentence for each failure, the first `most` of them.
 [[nodiscard]] std::vector<std::string> failureSentences(const Analysis& analysis, int most);
 [[nodiscard]] std::vector<std::string> findingSentences(const Analysis& analysis);
+// The analysis's own, and that flash is why budgets miss, if it is.
+[[nodiscard]] std::vector<std::string> sweepWarnings(const Analysis& analysis,
+                                                     const std::vector<SweepPoint>& points);
 // The board's pools and its note.
 [[nodiscard]] Blocks boardTopic(const Analysis& analysis);
 [[nodiscard]] RemedyBlock remedyBlock(const Analysis& before, const Remedy& remedy);

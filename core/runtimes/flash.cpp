@@ -8,6 +8,7 @@
 #include "core/base/cancel.hpp"
 #include "core/base/limits.hpp"
 #include "core/graph/lifetimes.hpp"
+#include "core/import/constants.hpp"
 
 namespace fitscope {
 namespace {
@@ -15,14 +16,14 @@ namespace {
 std::int64_t indexEntries(const Network& network, const std::vector<Stage>& stages) {
     const Lifetimes lifetimes(network, Views::Copy);
     std::int64_t entries = countOf(network.inputs) + countOf(network.outputs);
-    std::vector<int> listedFor(network.tensors.size(), kNone);
+    ByTensor<int> listedFor(network.tensors.size(), kNone);
     for (const Stage& stage : stages) {
-        for (int index = stage.ops.first; index <= stage.ops.last; ++index) {
+        for (const OpId index : stage.ops) {
             const Operator& op = network.operators[index];
             entries += 1 + countOf(op.inputs) + countOf(op.outputs);
             entries += std::ranges::count_if(op.inputs, [&](TensorId id) {
                 return lifetimes.born(id) < stage.ops.first &&
-                       std::exchange(listedFor[id], stage.ops.first) != stage.ops.first;
+                       std::exchange(listedFor[id], indexOf(stage.ops.first)) != stage.ops.first;
             });
             entries += std::ranges::count_if(
                 op.outputs, [&](TensorId id) { return lifetimes.dies(id) > stage.ops.last; });
@@ -49,14 +50,14 @@ Bytes quantizationTableBytes(const Network& network) {
         if (const Weight* filter = network.weightOf(op, WeightUse::Filter)) {
             scales += 8 * std::max<std::int64_t>(filter->scaleCount - 1, 0);
         }
-        attributes += op.family == "Add" ? 32 : 0;
+        attributes += op.family == Family::Add ? 32 : 0;
     }
     return aligned(scales) + attributes;
 }
 
 std::vector<WeightId> weightsOfBlock(const Network& network, OpRange ops) {
     std::vector<WeightId> ids;
-    for (int index = ops.first; index <= ops.last; ++index) {
+    for (const OpId index : ops) {
         const std::vector<WeightId>& own = network.operators[index].weights;
         ids.insert(ids.end(), own.begin(), own.end());
     }
@@ -103,7 +104,7 @@ Bytes weightBlockBytes(const Network& network, OpRange ops) {
     return total;
 }
 
-std::optional<Bytes> compressedBlockBytes(const Network& network, OpRange ops,
+std::optional<Bytes> compressedBlockBytes(const Model& model, const Network& network, OpRange ops,
                                           const std::stop_token& stop) {
     if (weightBlockBytes(network, ops) > LZ4_MAX_INPUT_SIZE) {
         return std::nullopt;
@@ -113,20 +114,19 @@ std::optional<Bytes> compressedBlockBytes(const Network& network, OpRange ops,
     for (const WeightId id : weightsOfBlock(network, ops)) {
         throwIfStopped(stop);
         const Weight& weight = network.weights[id];
-        if (!weight.payload || weight.payload->length != weight.bytes()) {
+        if (weight.value == ValueId::None || !model[weight.value].payload) {
             if (weight.use != WeightUse::Bias && weight.elements > limits::kFoldedElements) {
                 return std::nullopt;
             }
             unread += aligned(weight.bytes());
             continue;
         }
-        const Result<std::string> bytes =
-            readFileRange(weight.payload->file, weight.payload->offset, weight.payload->length);
-        if (!bytes) {
+        const Result<Elements> elements = readElements(model[weight.value]);
+        if (!elements) {
             return std::nullopt;
         }
         block.resize(aligned(countOf(block)));
-        block += *bytes;
+        block += elements->bytes;
     }
     if (block.empty()) {
         return unread;
@@ -151,7 +151,7 @@ std::optional<Bytes> WeightCompressor::bytesOf(const std::vector<OpRange>& block
         const auto [known, isNew] = known_.try_emplace({ops.first, ops.last});
         std::optional<Bytes>& size = known->second;
         if (isNew) {
-            size = compressedBlockBytes(network_, ops);
+            size = compressedBlockBytes(model_, network_, ops);
         }
         if (!size) {
             return std::nullopt;

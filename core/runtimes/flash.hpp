@@ -4,6 +4,7 @@
 #include <mutex>
 #include <stop_token>
 
+#include "core/graph/model.hpp"
 #include "core/plan/plan.hpp"
 
 // The size of a compiled plan in flash: the weights, and the tables that TiGrIS writes.
@@ -18,7 +19,8 @@ namespace fitscope {
 // The weights of some operators as one unpacked block, each starting on 16 bytes.
 [[nodiscard]] Bytes weightBlockBytes(const Network& network, OpRange ops);
 // That block in LZ4's block format, from the real weights; empty if they cannot be read.
-[[nodiscard]] std::optional<Bytes> compressedBlockBytes(const Network& network, OpRange ops,
+[[nodiscard]] std::optional<Bytes> compressedBlockBytes(const Model& model, const Network& network,
+                                                        OpRange ops,
                                                         const std::stop_token& stop = {});
 // What stands in for the weights, given each block's compressed size.
 [[nodiscard]] Bytes compressedWeightBytes(const std::vector<Bytes>& blocks);
@@ -26,11 +28,13 @@ namespace fitscope {
 // The two above, for a runtime that plans again and again: each block is compressed only once.
 class WeightCompressor {
 public:
-    explicit WeightCompressor(const Network& network) : network_(network) {}
+    WeightCompressor(const Model& model, const Network& network)
+        : model_(model), network_(network) {}
 
     [[nodiscard]] std::optional<Bytes> bytesOf(const std::vector<OpRange>& blocks) const;
 
 private:
+    const Model& model_;
     const Network& network_;
     mutable std::mutex mutex_;
     mutable std::map<std::pair<int, int>, std::optional<Bytes>> known_;

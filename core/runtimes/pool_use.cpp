@@ -10,40 +10,26 @@ struct Contents {
     std::string what;
 };
 
-// ST's compiler chooses the banks itself, so only their purpose is known.
-Contents neuralArtRam(PoolKind kind, const Outcome& outcome) {
-    if (kind == PoolKind::Fast) {
-        return {std::nullopt, "activations, as ST's compiler spreads them"};
-    }
-    return {std::nullopt, outcome.verdict == Verdict::FitsFast
-                              ? "probably nothing"
-                              : "the activations that the chip cannot hold"};
-}
-
-Contents contentsOf(PoolKind kind, RuntimeKind runtime, const Outcome& outcome) {
+Contents contentsOf(PoolKind kind, const Wording& wording, const Outcome& outcome) {
+    const MemoryFigures& memory = outcome.memory;
     if (kind == PoolKind::Other) {
         return {std::nullopt, "nothing of the model; it counts toward no budget"};
     }
     if (kind == PoolKind::Flash) {
-        return {outcome.flash.plan, runtime == RuntimeKind::Tflm ? "the .tflite file" : "weights"};
+        return {outcome.flash.plan, std::string(wording.inFlash)};
     }
-    if (runtime == RuntimeKind::NeuralArt) {
-        return neuralArtRam(kind, outcome);
-    }
-    const MemoryFigures& memory = outcome.memory;
-    const bool oneBlock = runtime == RuntimeKind::Tflm || runtime == RuntimeKind::Arena;
     if (kind == PoolKind::Slow) {
-        return {memory.slow, oneBlock ? "the tensor arena" : "tensors between stages"};
+        const bool spared = memory.bounds && outcome.verdict == Verdict::FitsFast;
+        return {memory.slow, std::string(spared ? "probably nothing" : wording.inSlow)};
     }
     const Bytes reserve = memory.weightReserve.value_or(0);
-    return {memory.fast.value_or(0) + reserve,
-            std::string(oneBlock ? "the tensor arena" : "the running stage's tensors") +
-                (reserve > 0 ? " and unpacked weights" : "")};
+    return {memory.fast ? std::optional(*memory.fast + reserve) : std::nullopt,
+            std::string(wording.inFast) + (reserve > 0 ? " and unpacked weights" : "")};
 }
 
 }  // namespace
 
-std::vector<PoolUse> poolUse(const Target& target, const Outcome& outcome) {
+std::vector<PoolUse> poolUse(const Runtime& runtime, const Target& target, const Outcome& outcome) {
     std::vector<PoolUse> uses;
     if (!target.board) {
         return uses;
@@ -51,7 +37,7 @@ std::vector<PoolUse> poolUse(const Target& target, const Outcome& outcome) {
     const std::vector<Pool>& pools = target.board->pools;
     std::vector<Pool> earlier;
     for (const Pool& pool : pools) {
-        Contents contents = contentsOf(pool.kind, target.runtime, outcome);
+        Contents contents = contentsOf(pool.kind, runtime.wording, outcome);
         if (contents.bytes) {
             // Pools of a kind fill in order, and the last one shows any excess.
             const Bytes before = totalOf(earlier, pool.kind);

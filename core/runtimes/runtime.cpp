@@ -1,17 +1,22 @@
 #include "core/runtimes/runtime.hpp"
 
-#include <algorithm>
+#include "core/check/checker.hpp"
 
 namespace fitscope {
 
-Result<std::vector<StageTrace>> Prepared::trace(const Target& target) const {
-    return badInput("the {} runtime has no tiles to replay", nameOf(target.runtime));
+std::optional<Bytes> MemoryFigures::ownFigure(std::string_view key) const {
+    const auto found = std::ranges::find(own, key, &OwnFigure::key);
+    return found == own.end() ? std::nullopt : std::optional(found->bytes);
 }
 
-const Runtime& runtimeOf(RuntimeKind kind) {
-    static const std::array kRuntimes = {tiledRuntime(), arenaRuntime(), tflmRuntime(),
-                                         neuralArtRuntime(), tigrisRuntime()};
-    return *std::ranges::find(kRuntimes, kind, &Runtime::kind);
+Status Prepared::check(const Network& network, const Plan& plan,
+                       const std::stop_token& /*stop*/) const {
+    return checkPlacement(network, plan);
+}
+
+Result<std::vector<StageTrace>> Prepared::trace(const Plan& /*plan*/, const Target& target,
+                                                const std::stop_token& /*stop*/) const {
+    return badInput("the {} runtime has no tiles to replay", target.runtime);
 }
 
 }  // namespace fitscope

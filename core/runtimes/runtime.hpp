@@ -3,6 +3,7 @@
 #include <memory>
 #include <stop_token>
 
+#include "core/base/ranges.hpp"
 #include "core/check/traffic.hpp"
 #include "core/passes/fuse/fuse.hpp"
 #include "core/plan/options.hpp"
@@ -10,6 +11,23 @@
 #include "core/target/target.hpp"
 
 namespace fitscope {
+
+// A figure that only some runtimes have. Tables, JSON and comparisons list them as they come.
+struct OwnFigure {
+    std::string_view key;    // In JSON: "planned_bytes".
+    std::string_view label;  // "Planned part"
+    Bytes bytes = 0;
+    std::string_view remark = {};  // "by the runtime's own planner"
+    bool exact = false;            // Even though the runtime's other figures are estimates.
+    bool headline = false;         // Worth showing beside a remedy.
+};
+
+// What is known of the need, where a closed compiler decides.
+struct NeedBounds {
+    Bytes least = 0;  // With less, it cannot fit.
+    Bytes peak = 0;   // Alive during one operator.
+    Bytes ample = 0;  // With this much, it may fit.
+};
 
 // A figure that a runtime gives no way to know is empty.
 struct MemoryFigures {
@@ -22,19 +40,17 @@ struct MemoryFigures {
     std::optional<Bytes> weightRead;
     std::optional<double> recompute;     // Extra MACs, as a share of the model's.
     std::optional<Bytes> weightReserve;  // lz4. `fast` leaves it out.
-    std::optional<Bytes> packingBound;   // No packing of these buffers needs less.
-    std::optional<Bytes> planned;        // tflm: the greedy planner's part,
-    std::optional<Bytes> persistent;     // the estimate for the rest,
-    std::optional<Bytes> repacked;       // and the planned part as we would pack it.
-    std::optional<Bytes> lowerBound;     // neural-art: L,
-    std::optional<Bytes> peak;           // P
-    std::optional<Bytes> withMargin;     // and H.
+    std::optional<NeedBounds> bounds;    // Exactly under Certainty::Bounds.
+    std::vector<OwnFigure> own;
+
+    [[nodiscard]] std::optional<Bytes> ownFigure(std::string_view key) const;
 };
 
 struct FlashFigures {
     Bytes weights = 0;
     std::optional<Bytes> plan;          // Empty when lz4 needs weights that the file lacks.
     std::optional<Bytes> uncompressed;  // With lz4: the plan without it.
+    // A runtime leaves it empty, unless it has a published rule of its own.
     std::optional<Bytes> int8Estimate;
     bool estimate = true;  // Whether `plan` is one.
 };
@@ -65,7 +81,7 @@ struct Subject {
     std::shared_ptr<const Model> model;
     std::shared_ptr<const Network> network;
     PlanOptions options;
-    bool asFiled = true;  // No what-if or input shape has changed the model.
+    bool faithful = true;  // The network is the model, fused: no what-if has changed it since.
 };
 
 // All that a runtime works out once for a model. Its functions may run on several threads at once.
@@ -78,29 +94,55 @@ public:
 
     // Judges `target.usable()`. Without a fast budget it plans as if there were no limit.
     [[nodiscard]] virtual Outcome plan(const Target& target) const = 0;
-    // Replays the plan for a target that it fits. One entry a stage.
-    [[nodiscard]] virtual Result<std::vector<StageTrace>> trace(const Target& target) const;
+    // The flash that `network`, the subject's own or its int8 twin, takes with these stages.
+    [[nodiscard]] virtual Bytes flashFor(const Network& network, const Plan& plan) const = 0;
+    // Proves as much as it can of a plan that it gave, and that fits. By default, the placement.
+    [[nodiscard]] virtual Status check(const Network& network, const Plan& plan,
+                                       const std::stop_token& stop) const;
+    // Replays such a plan, made for `target`. One entry a stage.
+    [[nodiscard]] virtual Result<std::vector<StageTrace>> trace(const Plan& plan,
+                                                                const Target& target,
+                                                                const std::stop_token& stop) const;
 };
 
-struct Runtime {
-    RuntimeKind kind = RuntimeKind::Tiled;
+// How far a runtime's memory figures can be trusted.
+enum class Certainty : std::uint8_t {
+    Exact,
+    Estimate,  // They are marked "≈".
+    Bounds,    // It gives NeedBounds, and never promises a fit.
+};
+
+// What is said of a runtime, in whole sentences unless an example shows otherwise.
+struct Wording {
     std::string_view title;    // "TensorFlow Lite Micro"
     std::string_view summary;  // One sentence, for a picker.
-    std::vector<std::string_view> assumptions;
-    bool tiles = false;
-    bool compresses = false;  // It takes -c lz4.
-    FusionRules (*fusion)(Format format) = nullptr;
-    std::unique_ptr<Prepared> (*prepare)(const Subject& subject,
-                                         const std::stop_token& stop) = nullptr;
+    std::vector<std::string_view> assumptions = {};
+    std::string_view whenOffered = {};   // Follows the summary in a remedy.
+    std::string_view confirmation = {};  // Follows "may fit".
+    // What each kind of pool holds.
+    std::string_view inFast = "the tensor arena";
+    std::string_view inSlow = "the tensor arena";
+    std::string_view inFlash = "weights";
+    // Given where its ladder of other budgets leaves the slow pool out, to say why.
+    std::string_view ladderOfFastAlone = {};
 };
 
-[[nodiscard]] const Runtime& runtimeOf(RuntimeKind kind);
+// All that the rest of fitscope knows of a runtime. Nothing outside its folder asks which it is.
+struct Runtime {
+    std::string name;  // As the command line spells it.
+    Wording wording;
+    Certainty certainty = Certainty::Exact;
+    // Of the options that only some runtimes take, such as option::kLz4.
+    std::vector<std::string_view> options = {};
+    bool tiles = false;
+    bool needsItsOwnChip = false;  // So it is no way out on another board.
+    bool prefersResize = true;     // A ConvTranspose costs it more than a Conv and a Resize.
+    bool rivalsDefault = false;    // Its plan is worth showing beside the default runtime's.
+    FusionRules (*fusion)(Format format) = [](Format) { return FusionRules(); };
+    std::unique_ptr<Prepared> (*prepare)(const Subject& subject,
+                                         const std::stop_token& stop) = nullptr;
 
-// Each is defined in its own folder.
-[[nodiscard]] Runtime tiledRuntime();
-[[nodiscard]] Runtime arenaRuntime();
-[[nodiscard]] Runtime tflmRuntime();
-[[nodiscard]] Runtime neuralArtRuntime();
-[[nodiscard]] Runtime tigrisRuntime();
+    [[nodiscard]] bool honours(std::string_view option) const { return contains(options, option); }
+};
 
 }  // namespace fitscope

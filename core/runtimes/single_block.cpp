@@ -45,10 +45,7 @@ Outcome judgeSingleBlock(Plan plan, const Budgets& budgets, Bytes reserve) {
         outcome.verdict = Verdict::FitsWithSlow;
         moveToSlowPool(plan);
     }
-    for (Stage& stage : plan.stages) {
-        stage.fastBytes += reserve;
-        stage.scratchBytes += reserve;
-    }
+    plan.addReserve(reserve);
     if (plan.fastBytes + reserve > fast) {
         outcome.verdict = Verdict::DoesNotFit;
         // Gaps between buffers count against the fullest stage, which then names the real need.

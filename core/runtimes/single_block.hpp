@@ -11,6 +11,11 @@ namespace fitscope {
 // whatever the plan.
 [[nodiscard]] Outcome judgeSingleBlock(Plan plan, const Budgets& budgets, Bytes reserve = 0);
 
+// The bytes alive together at the fullest operator.
+[[nodiscard]] inline OwnFigure packingBound(Bytes bytes) {
+    return {"packing_bound_bytes", "Packing bound", bytes, "which no packing can beat"};
+}
+
 // A failure for each stage that has `fits` off.
 [[nodiscard]] std::vector<Failure> failuresOf(const Plan& plan, FailureKind kind, Bytes available);
 

@@ -3,15 +3,16 @@
 #include <algorithm>
 #include <map>
 
+#include "core/base/encoding.hpp"
 #include "core/base/text.hpp"
 
 namespace fitscope {
 
 std::vector<OperatorGroup> groupOperators(const Network& network,
-                                          const std::function<std::string(int op)>& labelOf) {
+                                          const std::function<std::string(OpId op)>& labelOf) {
     std::vector<OperatorGroup> groups;
     std::map<std::string, int> places;
-    for (int op = 0; op < network.size(); ++op) {
+    for (const OpId op : network.ops()) {
         const std::string label = labelOf(op);
         if (label.empty()) {
             continue;
@@ -35,8 +36,8 @@ std::string listGroups(const std::vector<OperatorGroup>& groups) {
     return listInWords(parts, 10);
 }
 
-std::vector<int> operatorsOf(const std::vector<OperatorGroup>& groups) {
-    std::vector<int> operators;
+std::vector<OpId> operatorsOf(const std::vector<OperatorGroup>& groups) {
+    std::vector<OpId> operators;
     for (const OperatorGroup& group : groups) {
         operators.insert(operators.end(), group.operators.begin(), group.operators.end());
     }
@@ -44,17 +45,22 @@ std::vector<int> operatorsOf(const std::vector<OperatorGroup>& groups) {
     return operators;
 }
 
-void refuseOperators(Outcome& outcome, const std::vector<OperatorGroup>& refused) {
+void refuseOperators(Outcome& outcome, const std::vector<OperatorGroup>& refused,
+                     std::string_view verb) {
+    constexpr std::size_t kLongestLabel = 100;
     if (refused.empty()) {
         return;
     }
     std::vector<Failure> failures;
     for (const auto& [label, operators] : refused) {
-        failures.push_back({.kind = FailureKind::Unsupported,
-                            .stage = outcome.plan.stageOf(operators.front()),
-                            .detail = label,
-                            .operators = operators});
-        for (const int op : operators) {
+        failures.push_back(
+            {.kind = FailureKind::Unsupported,
+             .stage = operators.empty() ? std::nullopt
+                                        : std::optional(outcome.plan.stageOf(operators.front())),
+             .detail = label,
+             .operators = operators,
+             .complaint = fmt::format("{} {}", verb, shortened(label, kLongestLabel))});
+        for (const OpId op : operators) {
             outcome.plan.stages[outcome.plan.stageOf(op)].fits = false;
         }
     }
@@ -65,7 +71,7 @@ void refuseOperators(Outcome& outcome, const std::vector<OperatorGroup>& refused
 }
 
 bool isDynamicallyQuantized(const Network& network, const Operator& op) {
-    if (mentions(op.type, "Integer") || op.type.starts_with("DynamicQuantize")) {
+    if (op.quantizing == Quantizing::Dynamic) {
         return true;
     }
     const Weight* filter = network.weightOf(op, WeightUse::Filter);

@@ -20,27 +20,9 @@ Bytes lessMargin(Bytes budget, double marginPercent) {
 
 }  // namespace
 
-std::string_view nameOf(RuntimeKind runtime) {
-    constexpr std::array kNames = {"tiled", "arena", "tflm", "neural-art", "tigris"};
-    return kNames.at(static_cast<std::size_t>(runtime));
-}
-
 std::string_view nameOf(PoolKind kind) {
     constexpr std::array kNames = {"fast", "slow", "flash", "other"};
     return kNames.at(static_cast<std::size_t>(kind));
-}
-
-Result<RuntimeKind> parseRuntime(std::string_view name) {
-    const std::string wanted = replaceAll(lowercase(trimmed(name)), "_", "-");
-    std::vector<std::string> names;
-    for (const RuntimeKind runtime : kRuntimeKinds) {
-        if (nameOf(runtime) == wanted) {
-            return runtime;
-        }
-        names.emplace_back(nameOf(runtime));
-    }
-    return badInput("'{}' is not a runtime; did you mean '{}'? The runtimes are {}",
-                    shortened(name), closestTo(wanted, names), listInWords(names));
 }
 
 Bytes totalOf(const std::vector<Pool>& pools, PoolKind kind) {
@@ -70,6 +52,12 @@ Bytes Target::budgetFor(Bytes need) const {
         }
     }
     return low;
+}
+
+void Target::moveTo(const Board& other) {
+    const double margin = marginPercent;
+    *this = targetOf(other);
+    marginPercent = margin;
 }
 
 Target targetOf(const Board& board) {

@@ -11,14 +11,8 @@
 
 namespace fitscope {
 
-enum class RuntimeKind : std::uint8_t { Tiled, Arena, Tflm, NeuralArt, Tigris };
-inline constexpr RuntimeKind kRuntimeKinds[] = {  // NOLINT(modernize-avoid-c-arrays)
-    RuntimeKind::Tiled, RuntimeKind::Arena, RuntimeKind::Tflm, RuntimeKind::NeuralArt,
-    RuntimeKind::Tigris};
-
-// As the command line spells it: "neural-art".
-[[nodiscard]] std::string_view nameOf(RuntimeKind runtime);
-[[nodiscard]] Result<RuntimeKind> parseRuntime(std::string_view name);
+// A runtime goes by its name, as the command line spells it. core/runtimes lists them.
+inline constexpr const char* kDefaultRuntime = "tiled";
 
 // An empty budget is not checked; 0 means that there is no such memory.
 struct Budgets {
@@ -47,7 +41,7 @@ inline constexpr int kMostPools = 256;
 struct Board {
     std::string id;
     std::string name;
-    RuntimeKind runtime = RuntimeKind::Tiled;
+    std::string runtime = kDefaultRuntime;
     Budgets budgets;  // What a model can use.
     std::vector<Pool> pools;
     std::string note;
@@ -58,7 +52,7 @@ struct Board {
 
 struct Target {
     std::optional<Board> board = {};
-    RuntimeKind runtime = RuntimeKind::Tiled;
+    std::string runtime = kDefaultRuntime;
     Budgets budgets = {};
     double marginPercent = 0;
 
@@ -68,6 +62,9 @@ struct Target {
     [[nodiscard]] Bytes budgetFor(Bytes need) const;
     // Whether a budget differs from the board's.
     [[nodiscard]] bool edited() const { return board && board->budgets != budgets; }
+    // Takes the board's runtime and budgets, and keeps the margin.
+    void moveTo(const Board& other);
+
     bool operator==(const Target&) const = default;
 };
 

@@ -16,10 +16,10 @@ _fitscope_options() {
         --crop --width --width-ops --stride-first --drop-skips --narrow-skips --add-skips \
         --resize-conv
     case $1 in
-        window) echo --compare --base-input-shape --log --export --paper ;;
+        window) echo --compare --base --base-input-shape --log --export --paper ;;
         analyze) echo --json --all-runtimes --trace --plan ;;
         inspect | sweep) echo --json --csv ;;
-        compare) echo --json --base-input-shape ;;
+        compare) echo --json --base --base-input-shape ;;
         *) echo --json ;;
     esac
 }

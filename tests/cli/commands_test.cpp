@@ -1,6 +1,10 @@
+#include "app/cli/command.hpp"
+#include "app/options/settings_options.hpp"
+#include "app/options/window_options.hpp"
 #include "core/base/text.hpp"
+#include "core/boards/boards.hpp"
 #include "core/report/report.hpp"
-#include "core/target/boards.hpp"
+#include "core/settings/request.hpp"
 #include "tests/cli/cli_run.hpp"
 
 namespace fitscope::test {
@@ -90,19 +94,48 @@ TEST(Boards, ListsThemAllAndJudgesAModelOnEach) {
     }
 }
 
+// What the command that a report prints asks about.
+Request requestOf(const Words& command) {
+    const Words arguments(command.begin() + 2, command.end());
+    const CommandLine line = parseCommandLine(syntaxOf(compareCommand()), arguments).value();
+    return questionOf(line, line.files, true).value().request;
+}
+
 TEST(ReportCommand, GivesTheSameVariants) {
-    Request request{.models = {sampleModel("unet320_f32")},
-                    .settings = settingsWith({kMiB, 0}, RuntimeKind::Arena),
-                    .compareWhatIf = true,
-                    .baseInputShapes = {{"", {1, 3, 64, 64}}}};
-    request.settings.inputShapes = {{"", {1, 3, 32, 32}}};
-    const Words command = followedBy(commandFor(request), {"--json"});
-    const Json variants = cli({command.begin() + 1, command.end()}).json()["variants"];
-    for (const int variant : {0, 1}) {
-        EXPECT_EQ(
-            variants[variant]["memory"]["fast_bytes"],
-            orNull(analysisOfFile(request.models[0], request.settingsOf(variant))->memory.fast));
+    const std::string model = sampleModel("unet320_f32");
+    const std::vector<Settings> sides = {
+        settingsWith({kMiB, 0}, "arena"),
+        settingsWith({2 * kMiB}),
+        {.target = targetOf(findBoard("rpi-pico").value())},
+        {.target = targetOf(findBoard("stm32n6570-dk").value()), .whatIf = {.asInt8 = true}},
+        {.options = {.streamInput = true, .lz4 = true}, .inputShapes = {{"", {1, 3, 64, 64}}}},
+        {.inputShapes = {{"", {1, 3, 32, 32}}}, .whatIf = {.width = 0.5}}};
+    for (const Settings& a : sides) {
+        for (const Settings& b : sides) {
+            for (const std::string& second : {model, sampleModel("unet320_int8")}) {
+                const Request request{{{model, a}, {second, b}}};
+                EXPECT_EQ(requestOf(commandFor(request)), request)
+                    << join(commandFor(request), " ");
+            }
+        }
     }
+}
+
+TEST(ReportCommand, AShapeThatOnlyFillsInAxesIsNoWhatIfInEitherProgram) {
+    const Words question = {projectFile("tests/data/free_axes.onnx"), "--input-shape", "1x3x32x32",
+                            "-m", "16K+0"};
+    const Request request = parseWindowOptions(followedBy(question, {"--compare"})).value().request;
+    EXPECT_EQ(request.variants.front().settings.inputShapes, request.settings().inputShapes);
+    EXPECT_TRUE(request.settings().whatIf.asInt8);
+    EXPECT_EQ(requestOf(commandFor(request)), request);
+    EXPECT_EQ(requestOf(followedBy({"fitscope-cli", "compare"}, question)), request);
+}
+
+TEST(Sweep, SaysWhenFlashIsWhyNoBudgetFits) {
+    const Words line = {"sweep", sampleModel("mobilenetv2_int8"), "-f", "2M"};
+    EXPECT_THAT(cli(line).out, ::testing::AllOf(HasSubstr("✕ flash"), HasSubstr("✕ no")));
+    EXPECT_THAT(cli(followedBy(line, {"--json"})).json()["warnings"].back().get<std::string>(),
+                HasSubstr("Flash is too small at every budget"));
 }
 
 }  // namespace

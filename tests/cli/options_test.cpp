@@ -1,7 +1,8 @@
 #include <random>
 
 #include "app/options/window_options.hpp"
-#include "core/target/boards.hpp"
+#include "core/boards/boards.hpp"
+#include "core/settings/changes.hpp"
 #include "tests/cli/cli_run.hpp"
 
 namespace fitscope::test {
@@ -10,7 +11,7 @@ namespace {
 Settings settingsFrom(const Words& options) {
     const Result<WindowOptions> parsed = parseWindowOptions(options);
     EXPECT_TRUE(parsed) << parsed.error().message();
-    return parsed.value().request.settings;
+    return parsed.value().request.settings();
 }
 
 Budgets budgetsFrom(const Words& options) {
@@ -30,7 +31,7 @@ TEST(Options, OverrideTheBoardWhereverTheyStand) {
     const Target target = settingsFrom(followedBy(options, board)).target;
     EXPECT_EQ(target, settingsFrom(followedBy(board, options)).target);
     EXPECT_EQ(target.budgets, (Budgets{kMiB, 32 * kMiB, 112 * kMiB}));
-    EXPECT_EQ(target.runtime, RuntimeKind::Arena);
+    EXPECT_EQ(target.runtime, "arena");
     EXPECT_EQ(target.marginPercent, 5);
 }
 
@@ -119,9 +120,9 @@ TEST(WindowOptions, OptionsOverrideAProject) {
     const std::string path = projectFile("tests/data/project_v1.fitscope");
     const WindowOptions options = parseWindowOptions({path, "-m", "1M", "--xip=false"}).value();
     EXPECT_EQ(options.projectPath, path);
-    EXPECT_EQ(options.request.settings.target.budgets, (Budgets{kMiB, 8 * kMiB}));
-    EXPECT_FALSE(options.request.settings.options.xip);
-    EXPECT_TRUE(options.request.settings.options.streamInput);
+    EXPECT_EQ(options.request.settings().target.budgets, (Budgets{kMiB, 8 * kMiB}));
+    EXPECT_FALSE(options.request.settings().options.xip);
+    EXPECT_TRUE(options.request.settings().options.streamInput);
     EXPECT_THAT(options.notes, ::testing::StartsWith("For the review."));
 }
 
@@ -133,8 +134,8 @@ TEST(WindowOptions, ReadTheLogAndCompareWithInt8) {
             .value();
     EXPECT_EQ(options.log, "a\nb");
     EXPECT_TRUE(options.letterPaper);
-    EXPECT_FALSE(options.request.settingsOf(0).whatIf.asInt8);
-    EXPECT_TRUE(options.request.settingsOf(1).whatIf.asInt8);
+    EXPECT_FALSE(options.request.variants.front().settings.whatIf.asInt8);
+    EXPECT_TRUE(options.request.variants.back().settings.whatIf.asInt8);
 }
 
 TEST(WindowOptions, RefuseWhatCannotBeDone) {

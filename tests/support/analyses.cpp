@@ -44,7 +44,7 @@ const Analyzer& sampleAnalyzer(const std::string& name) {
     return *opened[name];
 }
 
-Settings withBudgets(Budgets budgets, RuntimeKind runtime) {
+Settings withBudgets(Budgets budgets, const std::string& runtime) {
     return {{.runtime = runtime, .budgets = budgets}};
 }
 
@@ -64,7 +64,7 @@ std::vector<FailureKind> failureKinds(const Analysis& analysis) {
     return {kinds.begin(), kinds.end()};
 }
 
-std::string findingText(const Analysis& analysis, std::string_view kind) {
+std::string findingText(const Analysis& analysis, FindingKind kind) {
     const auto found = std::ranges::find(analysis.findings, kind, &Finding::kind);
     return found == analysis.findings.end() ? "" : found->text;
 }

@@ -18,11 +18,11 @@ struct TruthCase {
 
 // Opened once a test program.
 [[nodiscard]] const Analyzer& sampleAnalyzer(const std::string& name);
-[[nodiscard]] Settings withBudgets(Budgets budgets, RuntimeKind runtime = RuntimeKind::Tiled);
+[[nodiscard]] Settings withBudgets(Budgets budgets, const std::string& runtime = "tiled");
 // Throws the error's message, which fails a test.
 [[nodiscard]] AnalysisPtr analyzed(const Analyzer& analyzer, const Settings& settings);
 [[nodiscard]] std::vector<FailureKind> failureKinds(const Analysis& analysis);
 // The text of the first finding of a kind; empty if there is none.
-[[nodiscard]] std::string findingText(const Analysis& analysis, std::string_view kind);
+[[nodiscard]] std::string findingText(const Analysis& analysis, FindingKind kind);
 
 }  // namespace fitscope::test

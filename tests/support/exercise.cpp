@@ -54,8 +54,12 @@ bool exerciseShapes(const Model& imported, const std::vector<InputShape>& inputS
     for (const Node& node : model->main().nodes) {
         checkGeometry(*model, node);
     }
-    const FusionRules eager = {
-        .foldPads = true, .foldGatedActivations = true, .keepFloatCopies = true};
+    const FusionRules eager = {.splitBatchNorm = true,
+                               .padsIntoConvs = true,
+                               .padsIntoPools = true,
+                               .mergeGelu = true,
+                               .mergeSwish = true,
+                               .keepFloatCopies = true};
     const bool fused = fuse(*model).has_value();
     return fuse(*model, eager).has_value() && fuse(*model, {.asStored = true}).has_value() && fused;
 }

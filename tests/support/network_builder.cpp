@@ -15,7 +15,7 @@ Operator& NetworkBuilder::append(const std::string& type, Role role,
     const std::string name = fmt::format("{}_{}", type, network_.size());
     network_.operators.push_back({.name = name,
                                   .type = type,
-                                  .family = type,
+                                  .family = familyNamed(type),
                                   .role = role,
                                   .inputs = inputs,
                                   .outputs = {network_.add(Tensor{name + "_out", shape, type_})},

@@ -19,12 +19,12 @@ Plan placedPlan(const PlanningGraph& graph, const Schedule& schedule) {
 }
 
 Plan oneStagePlan(const PlanningGraph& graph, const Tiling& tiling) {
-    return placedPlan(graph, {{{{0, graph.size() - 1}, tiling}},
-                              std::vector<bool>(graph.network().tensors.size())});
+    return placedPlan(
+        graph, {{{{0, graph.size() - 1}, tiling}}, ByTensor<bool>(graph.network().tensors.size())});
 }
 
 std::string faultIn(const PlanningGraph& graph, const Plan& plan) {
-    const auto traces = checkPlan(graph.network(), plan, movesOf(graph, plan));
+    const auto traces = checkPlan(graph.network(), plan, movesOf);
     return traces ? "" : traces.error().cause;
 }
 

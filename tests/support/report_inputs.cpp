@@ -40,7 +40,7 @@ std::string poolChainBytes(const PoolChain& chain) {
     return model.SerializeAsString();
 }
 
-Settings settingsWith(const Budgets& budgets, RuntimeKind runtime) {
+Settings settingsWith(const Budgets& budgets, const std::string& runtime) {
     return {.target = {.runtime = runtime, .budgets = budgets}};
 }
 

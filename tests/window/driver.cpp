@@ -10,7 +10,7 @@
 #include "tests/support/analyses.hpp"
 #include "tests/support/report_inputs.hpp"
 
-namespace fitscope::test {
+namespace fitscope::ui::test {
 
 WindowTest::WindowTest() : window(std::make_unique<MainWindow>(workspace, preferences)) {
     window->show();
@@ -33,8 +33,9 @@ void WindowTest::settle() {
     }
 }
 
-void WindowTest::open(const std::string& model, const Budgets& budgets, RuntimeKind runtime) {
-    window->start({.request = {.models = {model}, .settings = withBudgets(budgets, runtime)}}, {});
+void WindowTest::open(const std::string& model, const Budgets& budgets,
+                      const std::string& runtime) {
+    window->start({.request = Request::of({model}, withBudgets(budgets, runtime))}, {});
     settle();
 }
 
@@ -113,4 +114,4 @@ void WindowTest::mouseOnSlider(QEvent::Type type, Bytes budget) const {
     QApplication::sendEvent(&slider, &event);
 }
 
-}  // namespace fitscope::test
+}  // namespace fitscope::ui::test

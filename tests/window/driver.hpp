@@ -9,7 +9,9 @@
 #include "app/window/main_window.hpp"
 #include "tests/support/places.hpp"
 
-namespace fitscope::test {
+namespace fitscope::ui::test {
+
+using namespace fitscope::test;
 
 // A real window with settings of its own, and a user's hands.
 class WindowTest : public ::testing::Test {
@@ -21,7 +23,7 @@ protected:
     // Until no work is left, and the window is painted.
     void settle();
     void open(const std::string& model, const Budgets& budgets = {},
-              RuntimeKind runtime = RuntimeKind::Tiled);
+              const std::string& runtime = "tiled");
     // A chain of pools in the scratch folder: each needs 8 KiB untiled.
     [[nodiscard]] std::string writeChain(const std::string& name, int operators) const;
 
@@ -58,4 +60,4 @@ protected:
     std::unique_ptr<MainWindow> window;
 };
 
-}  // namespace fitscope::test
+}  // namespace fitscope::ui::test

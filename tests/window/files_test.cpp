@@ -9,7 +9,7 @@
 #include "tests/support/report_inputs.hpp"
 #include "tests/window/driver.hpp"
 
-namespace fitscope::test {
+namespace fitscope::ui::test {
 namespace {
 
 using ::testing::HasSubstr;
@@ -88,12 +88,12 @@ TEST_F(Files, OpeningWhileAnotherLoadsShowsOnlyTheLater) {
 TEST_F(Files, ARewrittenModelIsReloadedAndADeletedOrBrokenOneStays) {
     const std::string path = writeChain("model.onnx", 9);
     open(path, {.fast = 4 * kKiB});
-    workspace.selection.select(Item::ofOperator(8));
+    workspace.selection.select(Item::ofOperator(OpId(8)));
     folder.write("model.onnx", poolChainBytes({.operators = 4}));
     waitFor([&] { return analysis().network().size() == 4; });
     settle();
     EXPECT_EQ(budgets().fast, 4 * kKiB);
-    EXPECT_LT(workspace.selection.selected().id, 4);
+    EXPECT_LT(workspace.selection.selected().op, 4);
 
     folder.write("model.onnx", "half a file");
     waitFor([&] { return shows("error"); });
@@ -182,4 +182,4 @@ TEST_F(Files, TheLayoutIsRemembered) {
 }
 
 }  // namespace
-}  // namespace fitscope::test
+}  // namespace fitscope::ui::test

@@ -7,10 +7,10 @@
 #include <random>
 
 #include "app/views/controls/target_pickers.hpp"
-#include "core/target/boards.hpp"
+#include "core/boards/boards.hpp"
 #include "tests/window/driver.hpp"
 
-namespace fitscope::test {
+namespace fitscope::ui::test {
 namespace {
 
 using ::testing::HasSubstr;
@@ -88,7 +88,7 @@ TEST_F(HardDriving, AnyOrderOfCommandsEndsWithViewsThatMatchTheControls) {
         QTest::keyClick(view, static_cast<Qt::Key>(Qt::Key_Left + below(4)));
     };
     const auto previewAWidth = [&] {
-        Settings settings = document.request().settings;
+        Settings settings = document.request().settings();
         settings.whatIf.width = 0.25 * (1 + below(4));
         document.startPreview(settings, "another width");
     };
@@ -104,7 +104,7 @@ TEST_F(HardDriving, AnyOrderOfCommandsEndsWithViewsThatMatchTheControls) {
                 settings.target.budgets.fast = (Bytes{1} << below(26)) - 1;
             });
         },
-        [&] { useRuntime(document, static_cast<RuntimeKind>(below(5))); },
+        [&] { useRuntime(document, runtimeNames()[below(5)]); },
         [&] { useBoard(document, builtInBoards()[below(5)]); },
         [&] { below(2) == 0 ? document.undo() : document.redo(); },
         [&] { below(2) == 0 ? document.back() : document.stopComparing(); },
@@ -129,4 +129,4 @@ TEST_F(HardDriving, AnyOrderOfCommandsEndsWithViewsThatMatchTheControls) {
 }
 
 }  // namespace
-}  // namespace fitscope::test
+}  // namespace fitscope::ui::test

@@ -5,10 +5,10 @@
 
 #include "app/window/dialogs/board_dialog.hpp"
 #include "app/window/dialogs/export_dialog.hpp"
-#include "core/target/boards.hpp"
+#include "core/boards/boards.hpp"
 #include "tests/window/driver.hpp"
 
-namespace fitscope::test {
+namespace fitscope::ui::test {
 namespace {
 
 using ::testing::AllOf;
@@ -69,9 +69,9 @@ TEST_F(Journeys, Int8AgainstFloat32) {
 }
 
 TEST_F(Journeys, ARemedyThatChangesTheRuntimeIsComparedUnderOneSlider) {
-    open(sampleModel("mobilenetv2_int8"), {.fast = 512 * kKiB, .slow = 0}, RuntimeKind::Tflm);
+    open(sampleModel("mobilenetv2_int8"), {.fast = 512 * kKiB, .slow = 0}, "tflm");
     Settings tiled = analysis().settings;
-    tiled.target.runtime = RuntimeKind::Tiled;
+    tiled.target.runtime = "tiled";
     workspace.document.startPreview(tiled, "Use the tiled runtime");
     settle();
     click("Compare");
@@ -87,7 +87,7 @@ TEST_F(Journeys, ARemedyThatChangesTheRuntimeIsComparedUnderOneSlider) {
 }
 
 TEST_F(Journeys, ExportForAReview) {
-    open(writeChain("chain.onnx", 3), {.fast = 4 * kKiB}, RuntimeKind::Arena);
+    open(writeChain("chain.onnx", 3), {.fast = 4 * kKiB}, "arena");
     press("Alt+5");
     type("notes", "Checked <b>twice</b>");
     press("Ctrl+E");
@@ -159,4 +159,4 @@ TEST_F(Journeys, EditABoardAndKeepItAsAFile) {
 }
 
 }  // namespace
-}  // namespace fitscope::test
+}  // namespace fitscope::ui::test

@@ -13,6 +13,6 @@ int main(int argc, char** argv) {
     qputenv("XDG_RUNTIME_DIR", home.path().toUtf8());
     testing::InitGoogleTest(&argc, argv);
     const QApplication application(argc, argv);
-    fitscope::setUpApplication();
+    fitscope::ui::setUpApplication();
     return RUN_ALL_TESTS();
 }

@@ -8,7 +8,7 @@
 #include "tests/support/places.hpp"
 #include "tests/support/report_inputs.hpp"
 
-namespace fitscope::test {
+namespace fitscope::ui::test {
 namespace {
 
 using ::testing::AllOf;
@@ -59,4 +59,4 @@ TEST(WindowProgram, ExitsWithTwoAndTheCause) {
 }
 
 }  // namespace
-}  // namespace fitscope::test
+}  // namespace fitscope::ui::test

@@ -12,7 +12,7 @@
 #include "tests/support/report_inputs.hpp"
 #include "tests/window/driver.hpp"
 
-namespace fitscope::test {
+namespace fitscope::ui::test {
 namespace {
 
 using ::testing::AllOf;
@@ -39,8 +39,8 @@ TEST(BudgetScales, StepsAreRoundAndSixteenMakeAnOctave) {
     EXPECT_EQ(steppedBudget(1, -1), 1);
     const BudgetScale scale = {{kKiB, kMiB}, 0, 1000};
     EXPECT_EQ(scale.budgetAt(500), 32 * kKiB);
-    EXPECT_EQ(snappedBudget(scale, {{33'333, "floor"}}, 500), 33'333);
-    EXPECT_EQ(snappedBudget(scale, {{33'333, "floor"}}, 600), 64 * kKiB);
+    EXPECT_EQ(snappedBudget(scale, {{33'333, {"floor"}}}, 500), 33'333);
+    EXPECT_EQ(snappedBudget(scale, {{33'333, {"floor"}}}, 600), 64 * kKiB);
 }
 
 TEST_F(Views, FollowTheSliderDuringADragWhichIsOneStepOfUndo) {
@@ -99,7 +99,7 @@ TEST_F(Views, ShareOneAxisAndOneSelection) {
     };
     EXPECT_NEAR(centreIn("graph"), centreIn("memory"), 1);
 
-    clickSpot("graph", spotOf(Item::ofOperator(4)));
+    clickSpot("graph", spotOf(Item::ofOperator(OpId(4))));
     EXPECT_THAT(textOf("inspected"), StartsWith("Operator 4 "));
     press("Right");
     press("Ctrl+3");
@@ -107,7 +107,7 @@ TEST_F(Views, ShareOneAxisAndOneSelection) {
     auto& table = find<TableView>("table");
     EXPECT_EQ(table.selectionModel()->selectedRows().value(0).row(), 5);
     table.selectRow(9);
-    EXPECT_EQ(workspace.selection.selected(), Item::ofOperator(9));
+    EXPECT_EQ(workspace.selection.selected(), Item::ofOperator(OpId(9)));
 
     press("Ctrl+2");
     const TensorId skip = analysis().facts->skips.front().tensor;
@@ -118,7 +118,7 @@ TEST_F(Views, ShareOneAxisAndOneSelection) {
 }
 
 TEST_F(Views, SearchZoomAndPanReachEveryOperatorOfALongModel) {
-    open(writeChain("long.onnx", 2000), {.fast = 4 * kKiB}, RuntimeKind::Arena);
+    open(writeChain("long.onnx", 2000), {.fast = 4 * kKiB}, "arena");
     const auto& graph = find<CanvasView>("graph");
     EXPECT_TRUE(std::ranges::any_of(
         graph.spots(), [](const Spot& spot) { return spot.note.contains("256 operators"); }));
@@ -127,7 +127,7 @@ TEST_F(Views, SearchZoomAndPanReachEveryOperatorOfALongModel) {
     }
     type("search", "POOL199");  // Enter moves on from 199 to 1990.
     EXPECT_EQ(textOf("hitCount"), "2 of 11");
-    EXPECT_GT(areaOf(graph, Item::ofOperator(1990)).width(), 80);
+    EXPECT_GT(areaOf(graph, Item::ofOperator(OpId(1990))).width(), 80);
     QTest::mouseClick(&find("minimap"), Qt::LeftButton, {}, {static_cast<int>(kGutter), 10});
     EXPECT_LT(workspace.viewport.span().begin, 0);
     press("Ctrl+0");
@@ -160,7 +160,7 @@ TEST_F(Views, TheTableSortsFiltersAndKeepsItsPromisesToQt) {
 }
 
 TEST_F(Views, AClickInTheSweepSetsTheBudgetAndOneInTheSizeMapPreviews) {
-    open(sampleModel("unet320_int8"), {.fast = 2 * kMiB, .slow = 0}, RuntimeKind::Arena);
+    open(sampleModel("unet320_int8"), {.fast = 2 * kMiB, .slow = 0}, "arena");
     press("Ctrl+5");
     const auto fitting = [](const Spot& spot) { return spot.note.contains(": fits"); };
     clickSpot("size-map", fitting);
@@ -223,7 +223,7 @@ TEST_F(Views, AHostileNameStaysText) {
     EXPECT_THAT(textOf("inspector"),
                 AllOf(HasSubstr("=1+1<script>alert(1)</script>a|b"), Not(HasSubstr("\x1b"))));
     QTextDocument tip;
-    tip.setHtml(tooltip(summaryOf(analysis(), Item::ofOperator(0))));
+    tip.setHtml(tooltip(summaryOf(analysis(), Item::ofOperator(OpId(0)))));
     EXPECT_THAT(tip.toPlainText().toStdString(), HasSubstr("<script>"));
     for (const QLabel* label : window->findChildren<QLabel*>()) {
         EXPECT_TRUE(!label->text().contains('<') || label->textFormat() == Qt::PlainText);
@@ -268,9 +268,9 @@ TEST_F(Views, FitASmallScreenNameEveryControlAndTurnDark) {
 TEST_F(Views, DrawEveryModelAtEveryLevelOfDetail) {
     for (const TruthCase& model : truthCases()) {
         SCOPED_TRACE(model.name);
-        workspace.document.open({.models = {model.path()},
-                                 .settings = {.target = {.budgets = {.fast = 32 * kKiB}},
-                                              .inputShapes = model.inputShapes}});
+        workspace.document.open(Request::of(
+            {model.path()},
+            {.target = {.budgets = {.fast = 32 * kKiB}}, .inputShapes = model.inputShapes}));
         settle();
         ASSERT_FALSE(shows("error"));
         workspace.viewport.zoom(1e6, 0);
@@ -283,4 +283,4 @@ TEST_F(Views, DrawEveryModelAtEveryLevelOfDetail) {
 }
 
 }  // namespace
-}  // namespace fitscope::test
+}  // namespace fitscope::ui::test

@@ -8,7 +8,7 @@
 
 #include "app/state/qt_text.hpp"
 
-namespace fitscope {
+namespace fitscope::ui {
 namespace {
 
 // QCustomPlot leaves out a label that would cross its edge.
@@ -170,4 +170,4 @@ void paintColourMap(Canvas& canvas, const ColourMap& map) {
     replay(plot, canvas, map.plot);
 }
 
-}  // namespace fitscope
+}  // namespace fitscope::ui

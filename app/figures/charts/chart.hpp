@@ -3,7 +3,7 @@
 #include "app/figures/canvas.hpp"
 
 // Axes, curves and colour maps, drawn by QCustomPlot on any painter. UI thread only.
-namespace fitscope {
+namespace fitscope::ui {
 
 // Its points lie inside the chart's ranges, by rising x.
 struct Series {
@@ -47,4 +47,4 @@ struct ColourMap {
 void paintChart(Canvas& canvas, const Chart& chart);
 void paintColourMap(Canvas& canvas, const ColourMap& map);
 
-}  // namespace fitscope
+}  // namespace fitscope::ui

@@ -12,7 +12,7 @@
 #include "app/views/base/descriptions.hpp"
 #include "app/views/base/widgets.hpp"
 
-namespace fitscope {
+namespace fitscope::ui {
 
 int CanvasView::spotAt(QPointF position) const {
     int index = countOf(spots_) - 1;
@@ -130,4 +130,4 @@ void FigureView::contextMenuEvent(QContextMenuEvent* event) {
     menu.exec(event->globalPos());
 }
 
-}  // namespace fitscope
+}  // namespace fitscope::ui

@@ -5,7 +5,7 @@
 #include "app/figures/canvas.hpp"
 #include "app/state/workspace.hpp"
 
-namespace fitscope {
+namespace fitscope::ui {
 
 // A widget that paints on a Canvas, and shows the tooltips of its spots.
 class CanvasView : public QWidget {
@@ -57,4 +57,4 @@ private:
     bool dimmed_ = false;
 };
 
-}  // namespace fitscope
+}  // namespace fitscope::ui

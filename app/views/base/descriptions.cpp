@@ -4,7 +4,7 @@
 #include "core/base/encoding.hpp"
 #include "core/report/sentences.hpp"
 
-namespace fitscope {
+namespace fitscope::ui {
 namespace {
 
 QString stageTitle(const Analysis& analysis, int index) {
@@ -26,21 +26,21 @@ QString shapeText(const Tensor& tensor) {
            toQt(nameOf(tensor.type));
 }
 
-QString operatorText(const Network& network, int op) {
+QString operatorText(const Network& network, OpId op) {
     return QString::number(op) + " " + plain(shortened(network.operators[op].type));
 }
 
 QString titleOf(const Analysis& analysis, Item item) {
     switch (item.kind) {
         case Item::Kind::Operator:
-            return "Operator " + operatorText(analysis.network(), item.id) +
-                   (item.id == analysis.facts->peakOperator && analysis.facts->unscheduledBytes > 0
+            return "Operator " + operatorText(analysis.network(), item.op) +
+                   (item.op == analysis.facts->peakOperator && analysis.facts->unscheduledBytes > 0
                         ? ", the peak"
                         : "");
         case Item::Kind::Tensor:
-            return "Tensor " + plain(shortened(analysis.network().tensors[item.id].name));
+            return "Tensor " + plain(shortened(analysis.network().tensors[item.tensor].name));
         case Item::Kind::Stage:
-            return stageTitle(analysis, analysis.plan.stageOf(item.id));
+            return stageTitle(analysis, analysis.plan.stageOf(item.op));
         case Item::Kind::None:
             break;
     }
@@ -51,15 +51,15 @@ QString summaryOf(const Analysis& analysis, Item item) {
     const Network& network = analysis.network();
     QStringList lines = {titleOf(analysis, item)};
     if (item.kind == Item::Kind::Operator) {
-        const Operator& op = network.operators[item.id];
+        const Operator& op = network.operators[item.op];
         lines << plain(shortened(op.name));
         lines << (op.outputs.empty() ? QString() : shapeText(network.outputOf(op)));
-        lines << "Alive here, unscheduled: " + exactSizeText(analysis.facts->liveBytes[item.id]);
+        lines << "Alive here, unscheduled: " + exactSizeText(analysis.facts->liveBytes[item.op]);
     } else if (item.kind == Item::Kind::Tensor) {
-        const Tensor& tensor = network.tensors[item.id];
+        const Tensor& tensor = network.tensors[item.tensor];
         lines << shapeText(tensor) << (tensor.shape ? exactSizeText(tensor.bytes()) : QString());
     } else if (item.kind == Item::Kind::Stage) {
-        const int stage = analysis.plan.stageOf(item.id);
+        const int stage = analysis.plan.stageOf(item.op);
         lines << "Needs " + exactSizeText(analysis.plan.stages[stage].fastBytes);
         lines << plain(tileCaption(analysis, stage));
     }
@@ -67,4 +67,4 @@ QString summaryOf(const Analysis& analysis, Item item) {
     return lines.join('\n');
 }
 
-}  // namespace fitscope
+}  // namespace fitscope::ui

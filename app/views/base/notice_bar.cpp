@@ -2,7 +2,7 @@
 
 #include <QPainter>
 
-namespace fitscope {
+namespace fitscope::ui {
 namespace {
 
 constexpr int kLongestNotice = 700;
@@ -50,4 +50,4 @@ void NoticeBar::post(Tone tone, const QString& text, const std::vector<Choice>& 
     show();
 }
 
-}  // namespace fitscope
+}  // namespace fitscope::ui

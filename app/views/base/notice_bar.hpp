@@ -3,7 +3,7 @@
 #include "app/figures/theme.hpp"
 #include "app/views/base/widgets.hpp"
 
-namespace fitscope {
+namespace fitscope::ui {
 
 // A strip with a tinted ground and a coloured edge.
 class TonedStrip : public QWidget {
@@ -36,4 +36,4 @@ private:
     QHBoxLayout* buttons_;
 };
 
-}  // namespace fitscope
+}  // namespace fitscope::ui

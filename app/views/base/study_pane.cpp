@@ -5,7 +5,7 @@
 #include "app/state/qt_text.hpp"
 #include "core/base/text.hpp"
 
-namespace fitscope {
+namespace fitscope::ui {
 
 StudyPane::StudyPane(Workspace& workspace, QString activity)
     : workspace_(workspace),
@@ -104,4 +104,4 @@ void StudyPane::hideEvent(QHideEvent* /*event*/) {
     }
 }
 
-}  // namespace fitscope
+}  // namespace fitscope::ui

@@ -7,7 +7,7 @@
 
 class QProgressBar;
 
-namespace fitscope {
+namespace fitscope::ui {
 
 // A pane whose content takes many plans. It works only while it can be seen, and starts again once
 // its question has changed and rested. Content that is out of date is disabled meanwhile.
@@ -64,4 +64,4 @@ private:
     Task task_;
 };
 
-}  // namespace fitscope
+}  // namespace fitscope::ui

@@ -18,7 +18,7 @@
 #include "core/base/encoding.hpp"
 #include "core/base/text.hpp"
 
-namespace fitscope {
+namespace fitscope::ui {
 namespace {
 
 constexpr int kWidestColumn = 300;
@@ -254,4 +254,4 @@ void TableView::paintEvent(QPaintEvent* event) {
     }
 }
 
-}  // namespace fitscope
+}  // namespace fitscope::ui

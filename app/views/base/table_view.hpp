@@ -6,7 +6,7 @@
 #include "app/state/workspace.hpp"
 #include "core/report/tables.hpp"
 
-namespace fitscope {
+namespace fitscope::ui {
 
 // A Table, sorted and filtered. A "source" is a row's place in the Table.
 class TableModel : public QAbstractTableModel {
@@ -70,4 +70,4 @@ private:
     bool marking_ = false;
 };
 
-}  // namespace fitscope
+}  // namespace fitscope::ui

@@ -11,7 +11,7 @@
 #include "core/base/encoding.hpp"
 #include "core/base/text.hpp"
 
-namespace fitscope {
+namespace fitscope::ui {
 namespace {
 
 constexpr int kMostFindingLinks = 6;
@@ -33,16 +33,21 @@ QString markupOf(const RichText::Piece& piece) {
     }
     return QString("<a style='text-decoration:none' href='item:%1/%2'>")
                .arg(static_cast<int>(piece.item.kind))
-               .arg(piece.item.id) +
+               .arg(piece.item.kind == Item::Kind::Tensor ? indexOf(piece.item.tensor)
+                                                          : indexOf(piece.item.op)) +
            markup + "</a>";
 }
 
 Item itemOfLink(const Analysis& analysis, const QUrl& link) {
-    const Item item = {static_cast<Item::Kind>(link.path().section('/', 0, 0).toInt()),
-                       link.path().section('/', 1, 1).toInt()};
+    const auto kind = static_cast<Item::Kind>(link.path().section('/', 0, 0).toInt());
+    const int index = link.path().section('/', 1, 1).toInt();
     const Network& network = analysis.network();
-    const int count = item.kind == Item::Kind::Tensor ? countOf(network.tensors) : network.size();
-    return item.id >= 0 && item.id < count ? item : Item();
+    if (index < 0 ||
+        index >= (kind == Item::Kind::Tensor ? countOf(network.tensors) : network.size())) {
+        return {};
+    }
+    return kind == Item::Kind::Tensor ? Item::ofTensor(static_cast<TensorId>(index))
+                                      : Item{kind, OpId(index)};
 }
 
 RichText::Piece pieceOf(const Cell& cell, ColumnKind kind) {
@@ -106,7 +111,7 @@ void RichText::links(const std::vector<Piece>& pieces) {
 void RichText::finding(const Analysis& analysis, const Finding& finding) {
     paragraph(plain(finding.text));
     std::vector<Piece> pieces;
-    for (const int op : finding.operators) {
+    for (const OpId op : finding.operators) {
         if (op >= 0 && op < analysis.network().size() && countOf(pieces) < kMostFindingLinks) {
             pieces.push_back({operatorText(analysis.network(), op), Item::ofOperator(op)});
         }
@@ -244,4 +249,4 @@ void TextPane::changeEvent(QEvent* event) {
     }
 }
 
-}  // namespace fitscope
+}  // namespace fitscope::ui

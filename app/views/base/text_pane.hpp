@@ -6,7 +6,7 @@
 #include "app/state/workspace.hpp"
 #include "core/report/blocks.hpp"
 
-namespace fitscope {
+namespace fitscope::ui {
 
 // Builds rich text. It takes only plain text, and escapes all of it.
 class RichText {
@@ -64,4 +64,4 @@ private:
     QString markup_;
 };
 
-}  // namespace fitscope
+}  // namespace fitscope::ui

@@ -8,7 +8,7 @@
 
 #include "app/state/qt_text.hpp"
 
-namespace fitscope {
+namespace fitscope::ui {
 namespace {
 
 void applyStyle(QLabel* label, LineLabel::Style style, double scale) {
@@ -129,4 +129,4 @@ QString pathBeside(const std::string& model, const QString& ending) {
     return (cached ? QDir::home() : file.absoluteDir()).filePath(file.completeBaseName() + ending);
 }
 
-}  // namespace fitscope
+}  // namespace fitscope::ui

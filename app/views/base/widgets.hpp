@@ -5,7 +5,7 @@
 #include <QPushButton>
 #include <functional>
 
-namespace fitscope {
+namespace fitscope::ui {
 
 // One line of plain text that is cut short when it lacks room, and then shows whole as a tooltip.
 class LineLabel : public QLabel {
@@ -44,4 +44,4 @@ void setNames(QWidget* widget, const QString& objectName, const QString& accessi
 // The open model's path without its extension, followed by `ending`.
 [[nodiscard]] QString pathBeside(const std::string& model, const QString& ending);
 
-}  // namespace fitscope
+}  // namespace fitscope::ui

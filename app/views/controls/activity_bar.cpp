@@ -6,7 +6,7 @@
 #include "app/views/base/widgets.hpp"
 #include "core/report/sentences.hpp"
 
-namespace fitscope {
+namespace fitscope::ui {
 
 QStatusBar* makeActivityBar(Workspace& workspace) {
     auto* bar = new QStatusBar;
@@ -49,4 +49,4 @@ QStatusBar* makeActivityBar(Workspace& workspace) {
     return bar;
 }
 
-}  // namespace fitscope
+}  // namespace fitscope::ui

@@ -4,9 +4,9 @@
 
 #include "app/state/workspace.hpp"
 
-namespace fitscope {
+namespace fitscope::ui {
 
 // The open model in a line, and any work that takes long enough to show, with its Cancel.
 [[nodiscard]] QStatusBar* makeActivityBar(Workspace& workspace);
 
-}  // namespace fitscope
+}  // namespace fitscope::ui

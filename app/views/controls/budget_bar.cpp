@@ -6,7 +6,7 @@
 #include "app/state/qt_text.hpp"
 #include "app/views/controls/budget_slider.hpp"
 
-namespace fitscope {
+namespace fitscope::ui {
 namespace {
 
 QString shareText(const std::optional<Bytes>& used, const std::optional<Bytes>& budget,
@@ -83,7 +83,7 @@ void BudgetBar::focusFastField() {
 }
 
 void BudgetBar::showBudgets() {
-    const Budgets& budgets = document_.request().settings.target.budgets;
+    const Budgets& budgets = document_.request().settings().target.budgets;
     fast_->setSize(budgets.fast);
     slow_->setSize(budgets.slow);
     flash_->setSize(budgets.flash);
@@ -104,4 +104,4 @@ void BudgetBar::showShares() {
                          shareText(analysis.flash.plan, budgets.flash, analysis.flash.estimate));
 }
 
-}  // namespace fitscope
+}  // namespace fitscope::ui

@@ -4,7 +4,7 @@
 #include "app/views/base/widgets.hpp"
 #include "app/views/controls/size_field.hpp"
 
-namespace fitscope {
+namespace fitscope::ui {
 
 // The slider between the fields of the three budgets.
 class BudgetBar : public QWidget {
@@ -29,4 +29,4 @@ private:
     LineLabel* problem_;
 };
 
-}  // namespace fitscope
+}  // namespace fitscope::ui

@@ -10,7 +10,7 @@
 #include "core/analysis/sweep.hpp"
 #include "core/base/limits.hpp"
 
-namespace fitscope {
+namespace fitscope::ui {
 namespace {
 
 constexpr double kHandleRadius = 8;
@@ -35,16 +35,16 @@ void spread(std::vector<QRectF>& labels, const QRectF& row) {
 // For a closed compiler, which has a lower bound apart from the budget that should work.
 std::optional<Bytes> certainMissBelow(const Analysis& analysis) {
     const Target& target = analysis.settings.target;
-    if (!analysis.memory.lowerBound) {
+    if (!analysis.memory.bounds) {
         return std::nullopt;
     }
     return target.budgetFor(std::max<Bytes>(
-        *analysis.memory.lowerBound - target.usable().slow.value_or(kUnlimited), 0));
+        analysis.memory.bounds->least - target.usable().slow.value_or(kUnlimited), 0));
 }
 
 QString markNote(const BudgetMark& mark) {
     QStringList lines = {exactSizeText(mark.budget)};
-    for (const QString& term : mark.label.split(", ")) {
+    for (const QString& term : mark.terms) {
         lines << toQt(meaningOf(term.toStdString()));
     }
     lines.removeAll(QString());
@@ -80,7 +80,7 @@ void BudgetSlider::refresh() {
     }
     const int line = fontMetrics().height();
     setFixedHeight(static_cast<int>(kTrackRow) + (snapshot.compares() ? (2 * line) + 8 : line + 2));
-    const std::optional<Bytes>& budget = snapshot.request.settings.target.budgets.fast;
+    const std::optional<Bytes>& budget = snapshot.request.settings().target.budgets.fast;
     setAccessibleDescription(toQt(formatSize(budget, "no budget")));
     findSmallestBudgets();
     update();
@@ -99,7 +99,7 @@ void BudgetSlider::findSmallestBudgets() {
     }
     smallest_.clear();
     task_.stop();
-    if (!snapshot->request.settings.target.budgets.slow) {
+    if (!snapshot->request.settings().target.budgets.slow) {
         return;
     }
     task_.startAfterRest("Finding the smallest budget", [this, snapshot](const JobLane::Job& job) {
@@ -168,14 +168,14 @@ void BudgetSlider::paintMarks(Canvas& canvas, int variant, const QRectF& row, do
     const QString letter = variant == 0 ? "A " : "B ";
     QStringList texts;
     for (const BudgetMark& mark : marks) {
-        const bool bound = snapshot.variants[variant]->lowerBoundsOnly && mark.label != "board";
-        texts << (snapshot.compares() ? letter : "") + mark.label + (bound ? " ≥ " : " ") +
+        const bool bound = snapshot.variants[variant]->lowerBoundsOnly && mark.label() != "board";
+        texts << (snapshot.compares() ? letter : "") + mark.label() + (bound ? " ≥ " : " ") +
                      sizeText(mark.budget);
     }
     const bool roomy = canvas.widthOf(texts.join("    ")) < row.width();
     std::vector<QRectF> places;
     for (int index = 0; index < countOf(marks); ++index) {
-        texts[index] = roomy ? texts[index] : marks[index].label;
+        texts[index] = roomy ? texts[index] : marks[index].label();
         const double width = canvas.widthOf(texts[index]);
         places.emplace_back(scale().xOf(marks[index].budget) - (width / 2), row.top(), width,
                             row.height());
@@ -216,7 +216,7 @@ void BudgetSlider::paint(Canvas& canvas, const QRectF& area) {
     paintMarks(canvas, compares ? 1 : 0, takeTop(rest, line), level + (compares ? 5 : 0));
 
     // With no budget the handle rests, hollow, at the far end.
-    const std::optional<Bytes>& budget = document().request().settings.target.budgets.fast;
+    const std::optional<Bytes>& budget = document().request().settings().target.budgets.fast;
     const QPointF centre(scale().xOf(budget.value_or(range_.end)), level);
     const QPointF corner(kHandleRadius, kHandleRadius);
     canvas.box({centre - corner, centre + corner}, theme.ground,
@@ -265,7 +265,7 @@ void BudgetSlider::mouseReleaseEvent(QMouseEvent* /*event*/) {
 }
 
 void BudgetSlider::keyPressEvent(QKeyEvent* event) {
-    const Bytes now = document().request().settings.target.budgets.fast.value_or(range_.end);
+    const Bytes now = document().request().settings().target.budgets.fast.value_or(range_.end);
     const Thresholds& thresholds = document().analysis().thresholds;
     switch (event->key()) {
         case Qt::Key_Left:
@@ -293,4 +293,4 @@ void BudgetSlider::keyPressEvent(QKeyEvent* event) {
     }
 }
 
-}  // namespace fitscope
+}  // namespace fitscope::ui

@@ -3,7 +3,7 @@
 #include "app/figures/budget_scale.hpp"
 #include "app/views/base/canvas_view.hpp"
 
-namespace fitscope {
+namespace fitscope::ui {
 
 // The fast budget on a log scale. Its track is hatched where the model does not fit, thin where it
 // needs the slow pool and thick where fast memory is enough.
@@ -37,4 +37,4 @@ private:
     Task task_;
 };
 
-}  // namespace fitscope
+}  // namespace fitscope::ui

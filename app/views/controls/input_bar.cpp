@@ -3,12 +3,12 @@
 #include <QComboBox>
 #include <QLineEdit>
 
-#include "app/options/values.hpp"
 #include "app/state/qt_text.hpp"
 #include "core/base/encoding.hpp"
 #include "core/base/text.hpp"
+#include "core/settings/values.hpp"
 
-namespace fitscope {
+namespace fitscope::ui {
 namespace {
 
 // "1 × 3 × height × width". An unset batch axis is offered as 1.
@@ -135,4 +135,4 @@ void InputBar::setShape(const std::optional<Shape>& shape) {
     });
 }
 
-}  // namespace fitscope
+}  // namespace fitscope::ui

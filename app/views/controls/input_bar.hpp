@@ -6,7 +6,7 @@
 class QComboBox;
 class QLineEdit;
 
-namespace fitscope {
+namespace fitscope::ui {
 
 // Sets the shape of an input. It comes up by itself while a model has an unset axis.
 class InputBar : public TonedStrip {
@@ -31,4 +31,4 @@ private:
     LineLabel* prompt_;
 };
 
-}  // namespace fitscope
+}  // namespace fitscope::ui

@@ -3,28 +3,21 @@
 #include <QMenu>
 
 #include "app/state/workspace.hpp"
+#include "core/settings/table.hpp"
 
-namespace fitscope {
+namespace fitscope::ui {
 
-// What shapes a plan apart from the budgets.
+// The settings that the table gives a menu entry. One that the runtime does not take is greyed out.
 class OptionsMenu : public QMenu {
 public:
     OptionsMenu(Workspace& workspace, QWidget* parent);
 
 private:
-    // Each gives the place of a value within the settings.
-    using Flag = bool& (*)(Settings&);
-    using Percentage = double& (*)(Settings&);
-    using Applies = bool (*)(const Runtime&);
-
-    void addFlag(const QString& text, const QString& meaning, Flag flag, Applies applies);
-    void addObjectives();
-    void addPercentage(const QString& text, const QString& meaning, Percentage value,
-                       Applies applies);
-    void askPercentage(const QString& text, const QString& meaning, Percentage value);
-    void follow(QAction* action, Applies applies, const std::function<void(Settings)>& show);
+    void addEntry(const Setting& setting, const MenuEntry& entry, QActionGroup* group);
+    void choose(const Setting& setting, const std::string& value);
+    void ask(const Setting& setting, const MenuEntry& entry);
 
     Workspace& workspace_;
 };
 
-}  // namespace fitscope
+}  // namespace fitscope::ui

@@ -2,11 +2,11 @@
 
 #include <QLineEdit>
 
-#include "app/options/values.hpp"
 #include "app/state/qt_text.hpp"
 #include "app/views/base/widgets.hpp"
+#include "core/settings/values.hpp"
 
-namespace fitscope {
+namespace fitscope::ui {
 namespace {
 
 constexpr auto kNotChecked = "not checked";
@@ -63,4 +63,4 @@ QString editableSize(Bytes size) {
     return text.back().isDigit() ? text + " B" : text.chopped(1) + " " + text.back() + "iB";
 }
 
-}  // namespace fitscope
+}  // namespace fitscope::ui

@@ -5,7 +5,7 @@
 
 #include "core/base/arithmetic.hpp"
 
-namespace fitscope {
+namespace fitscope::ui {
 
 // A size, typed as on the command line or picked from a list. Empty is "not checked".
 class SizeField : public QComboBox {
@@ -31,4 +31,4 @@ private:
 // Exact, and short where it can be: "256 KiB", "38401 B".
 [[nodiscard]] QString editableSize(Bytes size);
 
-}  // namespace fitscope
+}  // namespace fitscope::ui

@@ -5,10 +5,11 @@
 #include "app/state/qt_text.hpp"
 #include "app/views/base/widgets.hpp"
 #include "core/base/encoding.hpp"
+#include "core/boards/boards.hpp"
 #include "core/report/sentences.hpp"
-#include "core/target/boards.hpp"
+#include "core/settings/table.hpp"
 
-namespace fitscope {
+namespace fitscope::ui {
 namespace {
 
 QString boardTitle(const Board& board) {
@@ -16,7 +17,11 @@ QString boardTitle(const Board& board) {
 }
 
 void dropOptionsNotTaken(Settings& settings) {
-    settings.options.lz4 = settings.options.lz4 && runtimeOf(settings.target.runtime).compresses;
+    for (const Setting& setting : settingsTable()) {
+        if (setting.warnsIfIgnored && !setting.appliesTo(settings)) {
+            setting.copy({}, settings);
+        }
+    }
 }
 
 }  // namespace
@@ -38,7 +43,7 @@ BoardPicker::BoardPicker(Document& document) : document_(document), boards_(buil
 }
 
 void BoardPicker::refresh() {
-    const Target& target = document_.request().settings.target;
+    const Target& target = document_.request().settings().target;
     if (target.board && !contains(boards_, *target.board)) {
         boards_.push_back(*target.board);
         insertItem(countOf(boards_), boardTitle(*target.board));
@@ -75,19 +80,18 @@ void BoardPicker::choose(int index) {
 QComboBox* makeRuntimePicker(Document& document) {
     auto* picker = new QComboBox;
     setNames(picker, "runtime", "Runtime");
-    for (const RuntimeKind kind : kRuntimeKinds) {
-        const Runtime& runtime = runtimeOf(kind);
-        picker->addItem(toQt(nameOf(kind)), static_cast<int>(kind));
-        picker->setItemData(picker->count() - 1,
-                            tooltip(toQt(runtime.title) + "\n" + toQt(runtime.summary)),
-                            Qt::ToolTipRole);
+    for (const Runtime& runtime : runtimes()) {
+        picker->addItem(toQt(runtime.name));
+        picker->setItemData(
+            picker->count() - 1,
+            tooltip(toQt(runtime.wording.title) + "\n" + toQt(runtime.wording.summary)),
+            Qt::ToolTipRole);
     }
     QObject::connect(picker, &QComboBox::activated, picker, [picker, &document] {
-        useRuntime(document, static_cast<RuntimeKind>(picker->currentData().toInt()));
+        useRuntime(document, picker->currentText().toStdString());
     });
     QObject::connect(&document, &Document::requestChanged, picker, [picker, &document] {
-        picker->setCurrentIndex(
-            picker->findData(static_cast<int>(document.request().settings.target.runtime)));
+        picker->setCurrentText(toQt(document.request().settings().target.runtime));
         picker->setToolTip(picker->currentData(Qt::ToolTipRole).toString());
     });
     return picker;
@@ -95,18 +99,16 @@ QComboBox* makeRuntimePicker(Document& document) {
 
 void useBoard(Document& document, const Board& board) {
     document.edit([&](Settings& settings) {
-        const double margin = settings.target.marginPercent;
-        settings.target = targetOf(board);
-        settings.target.marginPercent = margin;
+        settings.target.moveTo(board);
         dropOptionsNotTaken(settings);
     });
 }
 
-void useRuntime(Document& document, RuntimeKind runtime) {
+void useRuntime(Document& document, const std::string& runtime) {
     document.edit([&](Settings& settings) {
         settings.target.runtime = runtime;
         dropOptionsNotTaken(settings);
     });
 }
 
-}  // namespace fitscope
+}  // namespace fitscope::ui

@@ -4,7 +4,7 @@
 
 #include "app/state/document.hpp"
 
-namespace fitscope {
+namespace fitscope::ui {
 
 // A built-in board, the user's own, or none. It says "edited" once a budget differs from the
 // board's.
@@ -31,6 +31,6 @@ private:
 // Its budgets and its runtime. The margin stays.
 void useBoard(Document& document, const Board& board);
 // Options that it does not take are switched off.
-void useRuntime(Document& document, RuntimeKind runtime);
+void useRuntime(Document& document, const std::string& runtime);
 
-}  // namespace fitscope
+}  // namespace fitscope::ui

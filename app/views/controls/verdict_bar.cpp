@@ -5,7 +5,7 @@
 #include "core/base/text.hpp"
 #include "core/report/blocks.hpp"
 
-namespace fitscope {
+namespace fitscope::ui {
 
 class VerdictCard : public TonedStrip {
 public:
@@ -44,7 +44,7 @@ public:
         first_->setText(plain(firstLineOf(headline)));
         reason_->setText(plain(headline.second));
         assumption_->setText(plain(headline.assumption));
-        assumption_->setToolTip(tooltip(toQt(analysis.runtime().summary)));
+        assumption_->setToolTip(tooltip(toQt(analysis.runtime().wording.summary)));
         setAccessibleDescription(plain(sentenceOf(headline)));
         QStringList exact = {accessibleDescription()};
         if (analysis.memory.fast) {
@@ -114,4 +114,4 @@ void VerdictBar::refresh() {
     remedies_->setText(analysis.fits().value_or(false) ? "What would help?" : "What would fit?");
 }
 
-}  // namespace fitscope
+}  // namespace fitscope::ui

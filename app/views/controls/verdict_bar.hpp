@@ -5,7 +5,7 @@
 #include "app/state/workspace.hpp"
 #include "app/views/base/widgets.hpp"
 
-namespace fitscope {
+namespace fitscope::ui {
 
 class VerdictCard;
 
@@ -30,4 +30,4 @@ private:
     QPushButton* warnings_;
 };
 
-}  // namespace fitscope
+}  // namespace fitscope::ui

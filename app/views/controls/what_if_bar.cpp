@@ -2,8 +2,9 @@
 
 #include "app/state/qt_text.hpp"
 #include "core/base/text.hpp"
+#include "core/settings/changes.hpp"
 
-namespace fitscope {
+namespace fitscope::ui {
 
 WhatIfBar::WhatIfBar(Document& document)
     : document_(document),
@@ -19,7 +20,7 @@ WhatIfBar::WhatIfBar(Document& document)
 }
 
 void WhatIfBar::refresh() {
-    const Settings& settings = document_.request().settings;
+    const Settings& settings = document_.request().settings();
     const std::optional<Preview>& preview = document_.preview();
     setVisible(preview || settings.whatIf.any());
     text_->setText(
@@ -28,4 +29,4 @@ void WhatIfBar::refresh() {
     compare_->setVisible(document_.canCompareWhatIf());
 }
 
-}  // namespace fitscope
+}  // namespace fitscope::ui

@@ -3,7 +3,7 @@
 #include "app/state/document.hpp"
 #include "app/views/base/notice_bar.hpp"
 
-namespace fitscope {
+namespace fitscope::ui {
 
 // Says that the views show something other than the user's model and target, and leads back.
 class WhatIfBar : public TonedStrip {
@@ -18,4 +18,4 @@ private:
     QPushButton* compare_;
 };
 
-}  // namespace fitscope
+}  // namespace fitscope::ui

@@ -13,7 +13,7 @@
 #include "core/base/encoding.hpp"
 #include "core/base/text.hpp"
 
-namespace fitscope {
+namespace fitscope::ui {
 namespace {
 
 constexpr int kMostListed = 12;
@@ -23,7 +23,7 @@ RichText::Piece termPiece(const QString& label, std::string_view term) {
 }
 
 RichText::Piece tensorLink(const std::string& name, TensorId id) {
-    return {plain(shortened(name, 25)), id == kNone ? Item() : Item::ofTensor(id),
+    return {plain(shortened(name, 25)), id == TensorId::None ? Item() : Item::ofTensor(id),
             plain(shortened(name, 400))};
 }
 
@@ -33,9 +33,9 @@ void writeRemainder(RichText& text, int count) {
     }
 }
 
-void writeOperatorLinks(RichText& text, const Network& network, const std::vector<int>& ops) {
+void writeOperatorLinks(RichText& text, const Network& network, const std::vector<OpId>& ops) {
     std::vector<RichText::Piece> links;
-    for (const int op : ops | std::views::take(kMostListed)) {
+    for (const OpId op : ops | std::views::take(kMostListed)) {
         links.push_back(
             {(links.empty() ? "Operator " : "") + operatorText(network, op), Item::ofOperator(op)});
     }
@@ -50,8 +50,8 @@ void writeFindings(RichText& text, const Analysis& analysis, Item item) {
         const bool first = &finding == &analysis.findings.front();
         const bool applies =
             item.kind == Item::Kind::Tensor
-                ? contains(finding.tensors, item.id)
-                : std::ranges::any_of(finding.operators, [&](int op) { return ops.holds(op); });
+                ? contains(finding.tensors, item.tensor)
+                : std::ranges::any_of(finding.operators, [&](OpId op) { return ops.holds(op); });
         if (first) {
             text.heading(analysis.lowerBoundsOnly ? "The peak, as far as is known"
                                                   : "Why the peak");
@@ -77,7 +77,7 @@ void writeBuffers(RichText& text, const Analysis& analysis, OpRange ops, Memory 
 }
 
 void writeStage(RichText& text, const Analysis& analysis, Item item) {
-    const int index = analysis.plan.stageOf(item.id);
+    const int index = analysis.plan.stageOf(item.op);
     const Stage& stage = analysis.plan.stages[index];
     text.paragraph(plain(capitalised(tileCaption(analysis, index))));
     QStringList parts;
@@ -90,7 +90,7 @@ void writeStage(RichText& text, const Analysis& analysis, Item item) {
     }
     text.paragraph("Needs " + toQt(qualifiedSize(analysis, stage.fastBytes)) +
                    (parts.size() > 1 ? ": " + parts.join(" + ") : " of fast memory") + ".");
-    std::vector<int> ops(stage.ops.size());
+    std::vector<OpId> ops(stage.ops.size());
     std::iota(ops.begin(), ops.end(), stage.ops.first);
     writeOperatorLinks(text, analysis.network(), ops);
     writeFindings(text, analysis, item);
@@ -115,7 +115,7 @@ void writeTensors(RichText& text, const QString& heading, const Network& network
     writeRemainder(text, countOf(ids));
 }
 
-void writeAlive(RichText& text, const Analysis& analysis, int op) {
+void writeAlive(RichText& text, const Analysis& analysis, OpId op) {
     const Network& network = analysis.network();
     std::vector<TensorId> alive = analysis.facts->lifetimes.aliveAt(op);
     std::ranges::stable_sort(alive, std::greater(),
@@ -136,16 +136,16 @@ void writeAlive(RichText& text, const Analysis& analysis, int op) {
 
 void writeOperator(RichText& text, const Analysis& analysis, Item item) {
     const Network& network = analysis.network();
-    const Operator& op = network.operators[item.id];
+    const Operator& op = network.operators[item.op];
     if (!op.name.empty() || !op.fused.empty()) {
         text.remark(plain(shortened(op.name, 400)) +
-                    (op.fused.empty() ? "" : "  + " + plain(listInWords(op.fused))));
+                    (op.fused.empty() ? "" : "  + " + plain(listInWords(op.fusedNames()))));
     }
-    const Item stage = Item::ofStageAt(item.id);
+    const Item stage = Item::ofStageAt(item.op);
     text.links({{titleOf(analysis, stage), stage},
-                {plain(tileCaption(analysis, analysis.plan.stageOf(item.id)))}});
+                {plain(tileCaption(analysis, analysis.plan.stageOf(item.op)))}});
     writeFindings(text, analysis, item);
-    writeAlive(text, analysis, item.id);
+    writeAlive(text, analysis, item.op);
     writeTensors(text, "Reads", network, op.inputs);
     writeTensors(text, "Makes", network, op.outputs);
     if (op.macs > 0 || !op.weights.empty()) {
@@ -158,7 +158,7 @@ void writeOperator(RichText& text, const Analysis& analysis, Item item) {
 
 void writeTensor(RichText& text, const Analysis& analysis, Item item) {
     const Network& network = analysis.network();
-    const Tensor& tensor = network.tensors[item.id];
+    const Tensor& tensor = network.tensors[item.tensor];
     const OpRange life = operatorsOf(analysis, item);
     text.remark(plain(shortened(tensor.name, 400)));
     text.row({{"Shape"}, {shapeText(tensor)}});
@@ -168,16 +168,16 @@ void writeTensor(RichText& text, const Analysis& analysis, Item item) {
         text.row({{"Scale"}, {QString::number(*tensor.quantization->scale)}});
         text.row({{"Zero point"}, {QString::number(tensor.quantization->zeroPoint.value_or(0))}});
     }
-    const int maker = analysis.facts->lifetimes.born(item.id);
+    const OpId maker = analysis.facts->lifetimes.born(item.tensor);
     text.heading(maker < 0 ? "An input of the model" : "Made by");
     if (maker >= 0) {
         writeOperatorLinks(text, network, {maker});
     }
-    if (const std::vector<int>& readers = analysis.facts->readers[item.id]; !readers.empty()) {
+    if (const std::vector<OpId>& readers = analysis.facts->readers[item.tensor]; !readers.empty()) {
         text.heading("Read by");
         writeOperatorLinks(text, network, readers);
     }
-    if (contains(network.outputs, item.id)) {
+    if (contains(network.outputs, item.tensor)) {
         text.heading("An output of the model");
     }
     writeFindings(text, analysis, item);
@@ -219,7 +219,7 @@ QWidget* makeInspector(Workspace& workspace) {
     QObject::connect(&workspace.selection, &Selection::changed, inspector, [=, &workspace] {
         const Analysis& analysis = workspace.document.analysis();
         const Item item = workspace.selection.selected();
-        const int op = operatorsOf(analysis, item).first;
+        const OpId op = operatorsOf(analysis, item).first;
         title->setText(item.any() ? titleOf(analysis, item) : "Nothing is selected");
         tile->showStageAt(op);
         tile->setVisible(item.any() && item.kind != Item::Kind::Tensor &&
@@ -231,4 +231,4 @@ QWidget* makeInspector(Workspace& workspace) {
     return inspector;
 }
 
-}  // namespace fitscope
+}  // namespace fitscope::ui

@@ -4,9 +4,9 @@
 
 #include "app/state/workspace.hpp"
 
-namespace fitscope {
+namespace fitscope::ui {
 
 // The selected operator, tensor or stage: its tiles, its figures, and what is alive there.
 [[nodiscard]] QWidget* makeInspector(Workspace& workspace);
 
-}  // namespace fitscope
+}  // namespace fitscope::ui

@@ -10,7 +10,7 @@
 #include "app/views/base/text_pane.hpp"
 #include "core/report/topics.hpp"
 
-namespace fitscope {
+namespace fitscope::ui {
 namespace {
 
 // A longer log is explained whole, but the editor would be slow to hold it.
@@ -101,7 +101,7 @@ private:
         Finding named = {.text = "Operators that are named above:"};
         for (const Explanation& explanation : diagnosis_.explanations) {
             std::ranges::copy_if(explanation.operators, std::back_inserter(named.operators),
-                                 [&](int op) { return !contains(named.operators, op); });
+                                 [&](OpId op) { return !contains(named.operators, op); });
         }
         if (!named.operators.empty()) {
             text.finding(document.analysis(), named);
@@ -164,4 +164,4 @@ bool openLog(Workspace& workspace, const QString& path) {
     }));
 }
 
-}  // namespace fitscope
+}  // namespace fitscope::ui

@@ -6,7 +6,7 @@
 #include "app/views/base/widgets.hpp"
 #include "core/report/topics.hpp"
 
-namespace fitscope {
+namespace fitscope::ui {
 namespace {
 
 constexpr int kMostFailures = 4;
@@ -32,8 +32,8 @@ void writeModel(RichText& text, const Analysis& analysis) {
     rest.addTable("Figures", figureTable(analysis));
     rest.addTable("Inputs and outputs", contractTable(analysis));
     rest.add(boardTopic(analysis));
-    const std::vector<std::string_view>& assumptions = analysis.runtime().assumptions;
-    rest.addList(fmt::format("What {} assumes", nameOf(analysis.settings.target.runtime)),
+    const std::vector<std::string_view>& assumptions = analysis.runtime().wording.assumptions;
+    rest.addList(fmt::format("What {} assumes", analysis.settings.target.runtime),
                  {assumptions.begin(), assumptions.end()});
     text.blocks(rest);
 }
@@ -73,4 +73,4 @@ QWidget* makeNotesPanel(Notebook& notebook) {
     return editor;
 }
 
-}  // namespace fitscope
+}  // namespace fitscope::ui

@@ -2,7 +2,7 @@
 
 #include "app/views/base/text_pane.hpp"
 
-namespace fitscope {
+namespace fitscope::ui {
 
 inline constexpr auto kWarningsAnchor = "warnings";
 
@@ -12,4 +12,4 @@ inline constexpr auto kWarningsAnchor = "warnings";
 // The user's own words, for the project file and the report.
 [[nodiscard]] QWidget* makeNotesPanel(Notebook& notebook);
 
-}  // namespace fitscope
+}  // namespace fitscope::ui

@@ -9,13 +9,13 @@
 #include "app/views/base/notice_bar.hpp"
 #include "core/report/topics.hpp"
 
-namespace fitscope {
+namespace fitscope::ui {
 namespace {
 
 QPushButton* makePreviewButton(Document& document, const Remedy& remedy) {
     const Settings settings = remedy.result->settings;
     const auto previewed = [&document, settings] {
-        return document.preview() && document.request().settings == settings;
+        return document.preview() && document.request().settings() == settings;
     };
     QPushButton* button = makeButton("Preview", [=, &document, title = remedy.title] {
         if (previewed()) {
@@ -147,4 +147,4 @@ void RemediesPanel::present(const Advice& advice) {
     scroller_->setWidget(cards);
 }
 
-}  // namespace fitscope
+}  // namespace fitscope::ui

@@ -5,7 +5,7 @@
 
 class QScrollArea;
 
-namespace fitscope {
+namespace fitscope::ui {
 
 // A card for each change that was planned. It stays as it is while one of them is previewed.
 class RemediesPanel : public StudyPane {
@@ -23,4 +23,4 @@ private:
     QScrollArea* scroller_;
 };
 
-}  // namespace fitscope
+}  // namespace fitscope::ui

@@ -7,16 +7,17 @@
 
 #include "app/views/base/study_pane.hpp"
 
-namespace fitscope {
+namespace fitscope::ui {
 namespace {
 
 // A table that takes long to make.
 class StudiedTable : public StudyPane {
 public:
-    using Maker = Result<Table> (*)(const Analyzer&, const Settings&, const std::stop_token&);
+    using Maker =
+        std::function<Result<Table>(const Analyzer&, const Settings&, const std::stop_token&)>;
 
     StudiedTable(Workspace& workspace, const QString& activity, TableView* table, Maker maker)
-        : StudyPane(workspace, activity), table_(table), maker_(maker) {
+        : StudyPane(workspace, activity), table_(table), maker_(std::move(maker)) {
         setContent(table);
     }
 
@@ -40,8 +41,9 @@ private:
 Result<Table> replayed(const Analyzer& analyzer, const Settings& settings,
                        const std::stop_token& stop) {
     return analyzer.analyze(settings, stop).and_then([&](const AnalysisPtr& analysis) {
-        return analyzer.trace(settings).map(
-            [&](const std::vector<StageTrace>& trace) { return traceTable(*analysis, trace); });
+        return analyzer.trace(*analysis, stop).map([&](const std::vector<StageTrace>& trace) {
+            return traceTable(*analysis, trace);
+        });
     });
 }
 
@@ -50,15 +52,15 @@ Result<Table> swept(const Analyzer& analyzer, const Settings& settings,
     return sweep(analyzer, settings, stop).map(sweepTable);
 }
 
-Result<Table> againstTigris(const Analyzer& analyzer, const Settings& settings,
-                            const std::stop_token& stop) {
-    const auto under = [&](RuntimeKind runtime) {
+Result<Table> againstRival(const std::string& rival, const Analyzer& analyzer,
+                           const Settings& settings, const std::stop_token& stop) {
+    const auto under = [&](const std::string& runtime) {
         Settings own = settings;
         own.target.runtime = runtime;
         return analyzer.analyze(own, stop);
     };
-    return under(RuntimeKind::Tigris).and_then([&](const AnalysisPtr& theirs) {
-        return under(RuntimeKind::Tiled).map([&](const AnalysisPtr& ours) {
+    return under(rival).and_then([&](const AnalysisPtr& theirs) {
+        return under(kDefaultRuntime).map([&](const AnalysisPtr& ours) {
             return tiledBeside(*theirs, *ours);
         });
     });
@@ -82,7 +84,7 @@ TablePane::TablePane(Workspace& workspace)
       table_(new TableView(workspace, "table", "Table")),
       pages_(new QStackedWidget) {
     setNames(kind_, "tableKind", "What the table lists");
-    kind_->addItems({"Stages", "Operators", "Tensors", "Trace", "Sweep", "Against tigris"});
+    kind_->addItems({"Stages", "Operators", "Tensors", "Trace", "Sweep"});
     setNames(filter_, "filter", "Filter");
     filter_->setPlaceholderText("Filter");
     filter_->setClearButtonEnabled(true);
@@ -92,9 +94,15 @@ TablePane::TablePane(Workspace& workspace)
                                        new TableView(workspace, "trace", "Trace"), replayed));
     pages_->addWidget(new StudiedTable(workspace, "Planning each budget",
                                        new TableView(workspace, "sweep-table", "Sweep"), swept));
-    pages_->addWidget(new StudiedTable(workspace, "Planning both",
-                                       new TableView(workspace, "tigris", "Against tigris"),
-                                       againstTigris));
+    for (const Runtime& runtime : runtimes()) {
+        if (runtime.rivalsDefault) {
+            const QString title = "Against " + toQt(runtime.name);
+            kind_->addItem(title);
+            pages_->addWidget(new StudiedTable(workspace, "Planning both",
+                                               new TableView(workspace, toQt(runtime.name), title),
+                                               std::bind_front(againstRival, runtime.name)));
+        }
+    }
     QPushButton* copy = makeButton("Copy as CSV", [this] {
         for (const TableView* table : findChildren<TableView*>()) {
             if (table->isVisible()) {
@@ -127,7 +135,8 @@ Item TablePane::itemOf(int source) const {
     if (kind() == Kind::Stages) {
         return Item::ofStageAt(workspace_.document.analysis().plan.stages[source].ops.first);
     }
-    return kind() == Kind::Operators ? Item::ofOperator(source) : Item::ofTensor(source);
+    return kind() == Kind::Operators ? Item::ofOperator(OpId(source))
+                                     : Item::ofTensor(static_cast<TensorId>(source));
 }
 
 void TablePane::refresh() {
@@ -155,9 +164,10 @@ void TablePane::markSelection() {
     const bool isTensor = item.kind == Item::Kind::Tensor;
     int source = kNone;
     if (item.any() && isTensor == (kind() == Kind::Tensors)) {
-        source = kind() == Kind::Stages ? analysis.plan.stageOf(item.id) : item.id;
+        const int own = isTensor ? indexOf(item.tensor) : indexOf(item.op);
+        source = kind() == Kind::Stages ? analysis.plan.stageOf(item.op) : own;
     }
     table_->markSource(source);
 }
 
-}  // namespace fitscope
+}  // namespace fitscope::ui

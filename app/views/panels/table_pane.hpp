@@ -7,7 +7,7 @@ class QComboBox;
 class QLineEdit;
 class QStackedWidget;
 
-namespace fitscope {
+namespace fitscope::ui {
 
 // Stages, operators or tensors as a table whose selection is the window's; or the replayed plan,
 // the sweep, or our plan beside that of TiGrIS.
@@ -34,4 +34,4 @@ private:
     QStackedWidget* pages_;
 };
 
-}  // namespace fitscope
+}  // namespace fitscope::ui

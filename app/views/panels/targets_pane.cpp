@@ -4,7 +4,7 @@
 #include "app/views/controls/target_pickers.hpp"
 #include "core/advice/alternatives.hpp"
 
-namespace fitscope {
+namespace fitscope::ui {
 TargetsPane::TargetsPane(Workspace& workspace, Kind kind)
     : StudyPane(workspace, kind == Kind::Boards ? "Trying each board" : "Trying each runtime"),
       kind_(kind),
@@ -54,8 +54,7 @@ void TargetsPane::present(const std::vector<AnalysisPtr>& analyses) {
     showContent();
     table_->setTable(boards ? boardTable(analyses) : runtimeTable(analyses));
     remark_->setText(boards ? "Each board with its own runtime. Double-click one to use it."
-                            : "Double-click a runtime to use it. Table ▸ Against tigris shows what "
-                              "the tiled plan saves.");
+                            : "Double-click a runtime to use it.");
 }
 
-}  // namespace fitscope
+}  // namespace fitscope::ui

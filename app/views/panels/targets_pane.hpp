@@ -3,7 +3,7 @@
 #include "app/views/base/study_pane.hpp"
 #include "app/views/base/table_view.hpp"
 
-namespace fitscope {
+namespace fitscope::ui {
 
 // The model under each runtime, or on each built-in board. A double click takes that target.
 class TargetsPane : public StudyPane {
@@ -26,4 +26,4 @@ private:
     std::vector<Target> targets_;
 };
 
-}  // namespace fitscope
+}  // namespace fitscope::ui

@@ -11,7 +11,7 @@
 #include "app/views/plots/operator_view.hpp"
 #include "core/base/encoding.hpp"
 
-namespace fitscope {
+namespace fitscope::ui {
 namespace {
 
 QToolButton* makeZoomButton(const QString& text, const QString& name,
@@ -32,7 +32,7 @@ OperatorAxis axisAcross(const Workspace& workspace, const QRect& area) {
 }
 
 QString hitCountText(const Selection& selection) {
-    const std::vector<int>& hits = selection.hits();
+    const std::vector<OpId>& hits = selection.hits();
     const auto at = std::ranges::find(hits, selection.selected(), Item::ofOperator);
     if (at == hits.end()) {
         return hits.empty() ? "No match" : QString("%1 found").arg(hits.size());
@@ -50,7 +50,7 @@ GraphPane::GraphPane(Workspace& workspace)
       farEnd_(makeButton(
           "Far end",
           [this] {
-              if (const std::optional<int> op = farEnd()) {
+              if (const std::optional<OpId> op = farEnd()) {
                   const Document& document = workspace_.document;
                   workspace_.viewport.centreOn(
                       document.snapshot()->arrangement->columns[document.variant()][*op] + 0.5);
@@ -96,14 +96,14 @@ void GraphPane::resizeEvent(QResizeEvent* /*event*/) {
     refresh();
 }
 
-std::optional<int> GraphPane::farEnd() const {
+std::optional<OpId> GraphPane::farEnd() const {
     const Item item = workspace_.selection.selected();
     if (item.kind != Item::Kind::Tensor) {
         return std::nullopt;
     }
     const OpRange life = operatorsOf(workspace_.document.analysis(), item);
     const OpRange visible = axisAcross(workspace_, rect()).visible();
-    for (const int end : {life.last, life.first}) {
+    for (const OpId end : {life.last, life.first}) {
         if (!visible.holds(end)) {
             return end;
         }
@@ -123,7 +123,7 @@ void GraphPane::refresh() {
     const Detail detail = detailAt(axis.columnWidth());
     legend_->setText(detail < Detail::Letters ? "Scroll to zoom in and read the operators."
                                               : codeLegend(network, axis.visible(), detail));
-    const std::optional<int> end = farEnd();
+    const std::optional<OpId> end = farEnd();
     farEnd_->setVisible(end.has_value());
     if (end) {
         farEnd_->setText("Go to " + operatorText(network, *end).replace('&', "&&"));
@@ -140,4 +140,4 @@ void GraphPane::refresh() {
     variant_->setCurrentIndex(document.variant());
 }
 
-}  // namespace fitscope
+}  // namespace fitscope::ui

@@ -6,7 +6,7 @@
 class QComboBox;
 class QLineEdit;
 
-namespace fitscope {
+namespace fitscope::ui {
 
 inline constexpr double kZoomStep = 1.6;
 
@@ -23,7 +23,7 @@ protected:
 private:
     void refresh();
     // The end of the selected tensor's edge that is out of view, if one is.
-    [[nodiscard]] std::optional<int> farEnd() const;
+    [[nodiscard]] std::optional<OpId> farEnd() const;
 
     Workspace& workspace_;
     QLineEdit* search_;
@@ -33,4 +33,4 @@ private:
     QComboBox* variant_;
 };
 
-}  // namespace fitscope
+}  // namespace fitscope::ui

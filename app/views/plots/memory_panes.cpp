@@ -7,7 +7,7 @@
 #include "app/views/base/widgets.hpp"
 #include "app/views/plots/operator_view.hpp"
 
-namespace fitscope {
+namespace fitscope::ui {
 namespace {
 
 // It sits in the corner of the view's gutter, which costs the plots no height.
@@ -56,4 +56,4 @@ QWidget* makeLifetimePane(Workspace& workspace) {
     return view;
 }
 
-}  // namespace fitscope
+}  // namespace fitscope::ui

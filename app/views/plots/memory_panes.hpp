@@ -4,11 +4,11 @@
 
 #include "app/state/workspace.hpp"
 
-namespace fitscope {
+namespace fitscope::ui {
 
 // The stage bars and the untiled track, with a switch for what the bars measure.
 [[nodiscard]] QWidget* makeMemoryPane(Workspace& workspace);
 // The lifetime map, with a switch for the pool.
 [[nodiscard]] QWidget* makeLifetimePane(Workspace& workspace);
 
-}  // namespace fitscope
+}  // namespace fitscope::ui

@@ -6,7 +6,7 @@
 #include "app/figures/minimap_figure.hpp"
 #include "app/views/base/descriptions.hpp"
 
-namespace fitscope {
+namespace fitscope::ui {
 
 OperatorView::OperatorView(Workspace& workspace, const QString& name, const QString& title,
                            Painter painter)
@@ -77,7 +77,7 @@ void OperatorView::wheelEvent(QWheelEvent* event) {
 
 void OperatorView::keyPressEvent(QKeyEvent* event) {
     Selection& selection = workspace().selection;
-    const int op = operatorsOf(document().analysis(), selection.selected()).first;
+    const OpId op = operatorsOf(document().analysis(), selection.selected()).first;
     const std::vector<TensorId>& outputs = document().analysis().network().operators[op].outputs;
     const bool onOperator = selection.selected().kind == Item::Kind::Operator;
     switch (event->key()) {
@@ -94,8 +94,9 @@ void OperatorView::keyPressEvent(QKeyEvent* event) {
             break;
         case Qt::Key_Home:
         case Qt::Key_End:
-            selection.select(Item::ofOperator(
-                event->key() == Qt::Key_Home ? 0 : document().analysis().network().size() - 1));
+            selection.select(Item::ofOperator(event->key() == Qt::Key_Home
+                                                  ? OpId()
+                                                  : document().analysis().network().ops().last));
             break;
         default:
             FigureView::keyPressEvent(event);
@@ -129,7 +130,7 @@ void zoomByKey(Workspace& workspace, double factor) {
     const Span span = workspace.viewport.span();
     double anchor = (span.begin + span.end) / 2;
     if (workspace.selection.selected().any()) {
-        const int op = operatorsOf(document.analysis(), workspace.selection.selected()).first;
+        const OpId op = operatorsOf(document.analysis(), workspace.selection.selected()).first;
         const double column =
             document.snapshot()->arrangement->columns[document.variant()][op] + 0.5;
         anchor = span.begin < column && column < span.end ? column : anchor;
@@ -137,4 +138,4 @@ void zoomByKey(Workspace& workspace, double factor) {
     workspace.viewport.zoom(factor, anchor);
 }
 
-}  // namespace fitscope
+}  // namespace fitscope::ui

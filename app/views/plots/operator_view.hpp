@@ -3,7 +3,7 @@
 #include "app/figures/scene.hpp"
 #include "app/views/base/canvas_view.hpp"
 
-namespace fitscope {
+namespace fitscope::ui {
 
 // A figure on the operator axis. A click selects, a drag pans and the wheel zooms.
 class OperatorView : public FigureView {
@@ -42,4 +42,4 @@ protected:
 // Zooms about the selection if it is in view, and otherwise about the middle.
 void zoomByKey(Workspace& workspace, double factor);
 
-}  // namespace fitscope
+}  // namespace fitscope::ui

@@ -9,7 +9,7 @@
 #include "app/views/base/canvas_view.hpp"
 #include "core/base/cancel.hpp"
 
-namespace fitscope {
+namespace fitscope::ui {
 namespace {
 
 // One core is left to the window and its re-plans, where there is one to spare.
@@ -93,7 +93,7 @@ private:
 
     [[nodiscard]] int previewedCell() const {
         for (int cell = 0; document().preview() && cell < countOf(sizes_.cells); ++cell) {
-            if (settingsOf(cell) == document().request().settings) {
+            if (settingsOf(cell) == document().request().settings()) {
                 return cell;
             }
         }
@@ -151,4 +151,4 @@ JobLane::Work SizeMapPane::workFor(const AnalyzerPtr& analyzer, const Settings& 
     };
 }
 
-}  // namespace fitscope
+}  // namespace fitscope::ui

@@ -2,7 +2,7 @@
 
 #include "app/views/base/study_pane.hpp"
 
-namespace fitscope {
+namespace fitscope::ui {
 
 class SizeMapView;
 
@@ -21,4 +21,4 @@ private:
     QLabel* note_;
 };
 
-}  // namespace fitscope
+}  // namespace fitscope::ui

@@ -5,7 +5,7 @@
 #include "app/figures/sweep_figure.hpp"
 #include "app/views/base/canvas_view.hpp"
 
-namespace fitscope {
+namespace fitscope::ui {
 
 class SweepView : public FigureView {
 public:
@@ -37,7 +37,7 @@ protected:
     }
 
     void keyPressEvent(QKeyEvent* event) override {
-        const Bytes now = document().request().settings.target.budgets.fast.value_or(0);
+        const Bytes now = document().request().settings().target.budgets.fast.value_or(0);
         const auto above = std::ranges::upper_bound(points_, now, {}, &SweepPoint::budget);
         const auto notBelow = std::ranges::lower_bound(points_, now, {}, &SweepPoint::budget);
         if (event->key() == Qt::Key_Right && above != points_.end()) {
@@ -77,4 +77,4 @@ JobLane::Work SweepPane::workFor(const AnalyzerPtr& analyzer, const Settings& se
     };
 }
 
-}  // namespace fitscope
+}  // namespace fitscope::ui

@@ -2,7 +2,7 @@
 
 #include "app/views/base/study_pane.hpp"
 
-namespace fitscope {
+namespace fitscope::ui {
 
 class SweepView;
 
@@ -20,4 +20,4 @@ private:
     SweepView* view_;
 };
 
-}  // namespace fitscope
+}  // namespace fitscope::ui

@@ -6,14 +6,14 @@
 #include "app/figures/tile_figure.hpp"
 #include "core/analysis/tile_geometry.hpp"
 
-namespace fitscope {
+namespace fitscope::ui {
 
 TileView::TileView(Workspace& workspace) : FigureView(workspace, "tile", "Tile") {
     setMouseTracking(true);
     setFixedHeight((fontMetrics().height() * 4) + 90);
 }
 
-void TileView::showStageAt(int op) {
+void TileView::showStageAt(OpId op) {
     op_ = op;
     position_.reset();
     update();
@@ -56,4 +56,4 @@ void TileView::keyPressEvent(QKeyEvent* event) {
     update();
 }
 
-}  // namespace fitscope
+}  // namespace fitscope::ui

@@ -2,7 +2,7 @@
 
 #include "app/views/base/canvas_view.hpp"
 
-namespace fitscope {
+namespace fitscope::ui {
 
 // One stage's tiles. The pointer or the arrow keys move the tile that is shown.
 class TileView : public FigureView {
@@ -10,7 +10,7 @@ public:
     explicit TileView(Workspace& workspace);
 
     // The stage that holds this operator.
-    void showStageAt(int op);
+    void showStageAt(OpId op);
 
 protected:
     void paint(Canvas& canvas, const QRectF& area) override;
@@ -20,9 +20,9 @@ protected:
 private:
     [[nodiscard]] int stage() const { return document().analysis().plan.stageOf(op_); }
 
-    int op_ = 0;
+    OpId op_;
     std::optional<GridSize> position_;
     QRectF output_;
 };
 
-}  // namespace fitscope
+}  // namespace fitscope::ui

@@ -8,9 +8,9 @@
 
 #include "app/state/qt_text.hpp"
 #include "app/views/controls/target_pickers.hpp"
-#include "core/target/boards.hpp"
+#include "core/boards/boards.hpp"
 
-namespace fitscope {
+namespace fitscope::ui {
 namespace {
 
 enum PoolColumn : std::uint8_t { PoolName, PoolSize, PoolRole, PoolHolds };
@@ -31,7 +31,7 @@ BoardDialog::BoardDialog(Workspace& workspace, QWidget* parent)
     : QDialog(parent),
       workspace_(workspace),
       original_(
-          workspace.document.request().settings.target.board.value_or(Board{.name = "My board"})),
+          workspace.document.request().settings().target.board.value_or(Board{.name = "My board"})),
       name_(new QLineEdit(toQt(original_.name))),
       runtime_(new QComboBox),
       budgets_{new SizeField("boardFast", "Fast memory", {}),
@@ -56,7 +56,7 @@ BoardDialog::BoardDialog(Workspace& workspace, QWidget* parent)
     use->setDefault(true);
 
     auto* column = new QVBoxLayout(this);
-    column->addLayout(makeForm(workspace.document.request().settings.target));
+    column->addLayout(makeForm(workspace.document.request().settings().target));
     column->addWidget(makeParagraph(
         "The budgets are what a model may use. The pools say how that memory is divided.",
         LineLabel::Style::Muted));
@@ -71,10 +71,10 @@ BoardDialog::BoardDialog(Workspace& workspace, QWidget* parent)
 }
 
 QLayout* BoardDialog::makeForm(const Target& target) {
-    for (const RuntimeKind kind : kRuntimeKinds) {
-        runtime_->addItem(toQt(nameOf(kind)));
+    for (const std::string& name : runtimeNames()) {
+        runtime_->addItem(toQt(name));
     }
-    runtime_->setCurrentIndex(static_cast<int>(target.runtime));
+    runtime_->setCurrentText(toQt(target.runtime));
     auto* form = new QFormLayout;
     form->addRow("Name", name_);
     form->addRow("Runtime", runtime_);
@@ -114,7 +114,7 @@ void BoardDialog::addPool(const Pool& pool, const QString& use) {
 Result<Board> BoardDialog::edited() const {
     Board board = original_;
     board.name = name_->text().trimmed().toStdString();
-    board.runtime = static_cast<RuntimeKind>(runtime_->currentIndex());
+    board.runtime = runtime_->currentText().toStdString();
     board.budgets = {budgets_[0]->size(), budgets_[1]->size(), budgets_[2]->size()};
     if (board.name.empty() || !board.budgets.fast) {
         return badInput("A board needs a name and a size of fast memory.");
@@ -175,4 +175,4 @@ void BoardDialog::saveAs(const QString& path) {
                .and_then([&] { return readBoardFile(file); }));
 }
 
-}  // namespace fitscope
+}  // namespace fitscope::ui

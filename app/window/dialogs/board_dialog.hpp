@@ -9,7 +9,7 @@
 class QLineEdit;
 class QTableWidget;
 
-namespace fitscope {
+namespace fitscope::ui {
 
 // Edits a copy of the board, starting from the budgets that are set, to use or to save as a file.
 class BoardDialog : public QDialog {
@@ -35,4 +35,4 @@ private:
     QLabel* problem_;
 };
 
-}  // namespace fitscope
+}  // namespace fitscope::ui

@@ -6,7 +6,7 @@
 
 #include "app/state/qt_text.hpp"
 
-namespace fitscope {
+namespace fitscope::ui {
 namespace {
 
 constexpr int kPreviewWidth = 720;
@@ -116,7 +116,7 @@ void ExportDialog::askAndSave() {
         return;
     }
     const QString filter = format_->currentData().toString();
-    const QString suggestion = pathBeside(dossier_->request.models.front(),
+    const QString suggestion = pathBeside(dossier_->request.models().front(),
                                           "-report" + filter.section('*', -1).chopped(1));
     if (const QString path = askWhereToSave(this, "Save the report", suggestion, {filter});
         !path.isEmpty()) {
@@ -136,4 +136,4 @@ void ExportDialog::saveAs(const QString& path) {
     accept();
 }
 
-}  // namespace fitscope
+}  // namespace fitscope::ui

@@ -10,7 +10,7 @@ class QComboBox;
 class QProgressBar;
 class QScrollArea;
 
-namespace fitscope {
+namespace fitscope::ui {
 
 // Gathers a report of what the window shows, previews its pages and saves it.
 class ExportDialog : public QDialog {
@@ -42,4 +42,4 @@ private:
     Task task_;
 };
 
-}  // namespace fitscope
+}  // namespace fitscope::ui

@@ -10,7 +10,7 @@
 #include "core/base/text.hpp"
 #include "core/base/version.hpp"
 
-namespace fitscope {
+namespace fitscope::ui {
 namespace {
 
 void showInDialog(QWidget* content, const QString& title, QWidget* parent) {
@@ -51,4 +51,4 @@ void showLogDialog(Workspace& workspace, QWidget* parent) {
     showInDialog(makeLogPanel(workspace), "Explain an error", parent);
 }
 
-}  // namespace fitscope
+}  // namespace fitscope::ui

@@ -6,18 +6,18 @@
 namespace fitscope::logs {
 namespace {
 
-struct OwnFigure {
+struct OurFigure {
     std::optional<Bytes> bytes;
     std::string_view what;
     std::string_view whyLarger;  // Why a log can state more for the same model.
 };
 
-OwnFigure ownFigure(Counterpart counterpart, const Analysis& analysis) {
+OurFigure ourFigure(Counterpart counterpart, const Analysis& analysis) {
     const MemoryFigures& memory = analysis.memory;
     constexpr std::string_view kRelease = "another release may plan differently";
     switch (counterpart) {
         case Counterpart::Planned:
-            return {memory.planned, "the planned tensors",
+            return {memory.ownFigure("planned_bytes"), "the planned tensors",
                     "optimised kernels and NPU compilers add scratch memory"};
         case Counterpart::Arena:
             return {memory.floor, "the whole arena",
@@ -35,7 +35,7 @@ OwnFigure ownFigure(Counterpart counterpart, const Analysis& analysis) {
 
 }  // namespace
 
-std::string operatorInWords(const Network& network, int op) {
+std::string operatorInWords(const Network& network, OpId op) {
     return fmt::format("{} {} (operator {})", shortened(network.operators[op].type),
                        shortened(network.operators[op].name), op);
 }
@@ -47,14 +47,13 @@ std::string sizeInFull(Bytes size) {
 
 std::optional<Explanation> compareWithModel(Counterpart counterpart, std::optional<Bytes> logged,
                                             const Analysis& analysis) {
-    const OwnFigure own = ownFigure(counterpart, analysis);
+    const OurFigure own = ourFigure(counterpart, analysis);
     if (!own.bytes || analysis.lowerBoundsOnly) {
         return std::nullopt;
     }
-    std::string text =
-        fmt::format("For {}, fitscope {} {} under the {} runtime.", own.what,
-                    analysis.estimate ? "estimates" : "computes", sizeInFull(*own.bytes),
-                    nameOf(analysis.settings.target.runtime));
+    std::string text = fmt::format("For {}, fitscope {} {} under the {} runtime.", own.what,
+                                   analysis.estimate ? "estimates" : "computes",
+                                   sizeInFull(*own.bytes), analysis.settings.target.runtime);
     if (logged == own.bytes) {
         text += " The log has the same figure.";
     } else if (logged && *logged > *own.bytes) {
@@ -84,7 +83,8 @@ Explanation summariseModel(const Analysis& analysis) {
     }
     for (const Finding& finding : analysis.findings) {
         if (!analysis.lowerBoundsOnly &&
-            listsWord("arena_size packing_gap neural_art_outlook", finding.kind)) {
+            isOneOf(finding.kind, {FindingKind::ArenaSize, FindingKind::PackingGap,
+                                   FindingKind::NeuralArtOutlook})) {
             text += " " + finding.text;
         }
     }

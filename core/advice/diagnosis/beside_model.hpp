@@ -12,7 +12,7 @@ namespace fitscope::logs {
 [[nodiscard]] Explanation summariseModel(const Analysis& analysis);
 
 // "Concat /Concat_3 (operator 27)"
-[[nodiscard]] std::string operatorInWords(const Network& network, int op);
+[[nodiscard]] std::string operatorInWords(const Network& network, OpId op);
 // "1,192 bytes (1.16 KiB)"
 [[nodiscard]] std::string sizeInFull(Bytes size);
 

@@ -103,7 +103,7 @@ std::pair<Bytes, int> livePeak(std::vector<PlacedBuffer> placed) {
     for (auto& [epoch, alive] : aliveAt) {
         std::int64_t covered = 0;
         for (const auto& [addresses, life] : placed) {
-            if (life.holds(epoch)) {
+            if (life.holds(OpId(epoch))) {
                 alive += Range{std::max(covered, addresses.begin), addresses.end}.size();
                 covered = std::max(covered, addresses.end);
             }
@@ -134,21 +134,21 @@ std::optional<Explanation> explainEpochs(const Json& document) {
 }
 
 Explanation compareBuild(Bytes peak, Bytes largest, const Analysis& analysis) {
-    const MemoryFigures& memory = analysis.memory;
-    const Bytes ownPeak = memory.peak.value_or(0);
-    return {"beside_model",
-            "The build beside this model",
-            fmt::format(
-                "The build's live peak of {} is {:.2f} times the model's {}, and its largest "
-                "buffer has {}. fitscope expects ST to need from {} to {}. {}",
-                formatSize(peak), ratioOf(peak, ownPeak), formatSize(ownPeak), formatSize(largest),
-                formatSize(memory.lowerBound, ""), formatSize(memory.withMargin, ""),
-                peak < memory.lowerBound || peak > memory.withMargin
-                    ? "The build lies outside that range: check that it is of this model, "
-                      "and if so, trust the build."
-                    : "The build lies in that range."),
-            Basis::Computed,
-            {analysis.facts->peakOperator}};
+    const NeedBounds& bounds = analysis.memory.bounds.value();
+    const Bytes ownPeak = bounds.peak;
+    return {
+        "beside_model",
+        "The build beside this model",
+        fmt::format("The build's live peak of {} is {:.2f} times the model's {}, and its largest "
+                    "buffer has {}. fitscope expects ST to need from {} to {}. {}",
+                    formatSize(peak), ratioOf(peak, ownPeak), formatSize(ownPeak),
+                    formatSize(largest), formatSize(bounds.least), formatSize(bounds.ample),
+                    peak < bounds.least || peak > bounds.ample
+                        ? "The build lies outside that range: check that it is of this model, "
+                          "and if so, trust the build."
+                        : "The build lies in that range."),
+        Basis::Computed,
+        {analysis.facts->peakOperator}};
 }
 
 }  // namespace

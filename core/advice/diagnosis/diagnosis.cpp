@@ -28,7 +28,8 @@ struct Sighting {
     Match match;
 
     [[nodiscard]] bool isCause() const {
-        return !message->onlyAlone && (!message->heading.empty() || message->kind == "unallocated");
+        return !message->onlyAlone &&
+               (!message->heading.empty() || message->effect == Effect::Unallocated);
     }
     [[nodiscard]] std::optional<Bytes> size() const {
         return match.sizes.empty() ? std::nullopt : std::optional(match.sizes.front());
@@ -69,9 +70,9 @@ std::vector<Sighting> findMessages(const LogText& log, const std::stop_token& st
     return sightings;
 }
 
-const Sighting* firstOfKind(const std::vector<Sighting>& sightings, std::string_view kind) {
-    const auto found =
-        std::ranges::find(sightings, kind, [](const Sighting& seen) { return seen.message->kind; });
+const Sighting* firstWith(const std::vector<Sighting>& sightings, Effect effect) {
+    const auto found = std::ranges::find(sightings, effect,
+                                         [](const Sighting& seen) { return seen.message->effect; });
     return found == sightings.end() ? nullptr : &*found;
 }
 
@@ -107,7 +108,7 @@ void addExplanations(const std::vector<Sighting>& sightings, Diagnosis& diagnosi
             explanations.push_back(std::move(*beside));
         }
     }
-    const Sighting* unallocated = firstOfKind(sightings, "unallocated");
+    const Sighting* unallocated = firstWith(sightings, Effect::Unallocated);
     if (unallocated != nullptr) {
         const bool itsOwn = unallocated->tool->id == diagnosis.tool;
         std::ranges::move(
@@ -144,9 +145,8 @@ Result<Diagnosis> openDiagnosis(const Tool& tool, const Analyzer* analyzer, Sett
     if (analyzer == nullptr) {
         return diagnosis;
     }
-    // The linker says nothing about the runtime, so a chosen one stands.
-    RuntimeKind& runtime = settings.target.runtime;
-    if (runtime != tool.runtime && (tool.id != "gnu-ld" || runtime == RuntimeKind::Tiled)) {
+    std::string& runtime = settings.target.runtime;
+    if (runtime != tool.runtime && (!tool.anyRuntime || runtime == kDefaultRuntime)) {
         runtime = tool.runtime;
         settings.options = {};
     }
@@ -162,7 +162,7 @@ Result<Diagnosis> diagnoseLog(const LogText& log, const Analyzer* analyzer, Sett
     if (sightings.empty()) {
         return notRecognised();
     }
-    const Sighting* budget = firstOfKind(sightings, "fast_budget");
+    const Sighting* budget = firstWith(sightings, Effect::FastBudget);
     if (budget != nullptr && !settings.target.budgets.fast) {
         settings.target.budgets.fast = budget->size();
     }

@@ -14,7 +14,8 @@ struct Explanation {
     std::string heading;  // Often the question that it answers.
     std::string text;
     Basis basis = Basis::Inferred;
-    std::vector<int> operators = {};  // Of `Diagnosis::analysis`.
+    std::vector<OpId> operators = {};  // Of `Diagnosis::analysis`.
+    std::string gist = {};  // One sentence, where the heading is a question and not the answer.
 };
 
 struct LogFigure {

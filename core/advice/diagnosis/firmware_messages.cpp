@@ -14,7 +14,7 @@ constexpr std::string_view kPlannedTooLarge =
 Tool tflmTool() {
     return {"tflm",
             "TensorFlow Lite Micro",
-            RuntimeKind::Tflm,
+            "tflm",
             {{.kind = "arena_too_small",
               .pattern = "Failed to resize buffer. Requested: #, available #, missing: #",
               .labels = "Tensors need|Left for them|Missing",
@@ -58,7 +58,7 @@ Tool edgeImpulseTool() {
     return {
         "edge-impulse",
         "Edge Impulse",
-        RuntimeKind::Tflm,
+        "tflm",
         {{.kind = "no_heap_block",
           .pattern = "Failed to allocate TFLite arena (# bytes)",
           .labels = "Arena requested",
@@ -84,7 +84,7 @@ Tool edgeImpulseTool() {
 Tool espIdfTool() {
     return {"esp-idf",
             "ESP-IDF",
-            RuntimeKind::Tflm,
+            "tflm",
             {{.kind = "no_heap_block",
               .pattern = "Couldn't allocate memory of # bytes",
               .labels = "Arena requested",
@@ -106,7 +106,7 @@ Tool linkerTool() {
     return {
         "gnu-ld",
         "GNU linker",
-        RuntimeKind::Tflm,
+        "tflm",
         {{.kind = "region_overflow",
           .pattern = "region % overflowed by # byte",
           .labels = "Overflow of {a}",
@@ -135,7 +135,8 @@ Tool linkerTool() {
           .text = "The section {a} does not fit; .bss holds a static tensor arena. The line "
                   "\"region ... overflowed\" gives the amount.",
           .basis = Basis::Documented,
-          .onlyAlone = true}}};
+          .onlyAlone = true}},
+        true};
 }
 
 }  // namespace fitscope::logs

@@ -8,6 +8,13 @@ namespace fitscope::logs {
 // Which of our figures the message's first size corresponds to.
 enum class Counterpart : std::uint8_t { None, Planned, Arena, Floor, Slow, Flash };
 
+// What a message does beyond its own explanation.
+enum class Effect : std::uint8_t {
+    None,
+    Unallocated,  // It opens the questions about Neural-ART's "bytes left unallocated".
+    FastBudget,   // Its size is the budget, unless one is given.
+};
+
 struct Message {
     std::string_view kind;
     std::string_view pattern;       // See LogText::find.
@@ -21,13 +28,15 @@ struct Message {
     std::string_view needs = {};  // A pattern that the log must hold too.
     bool onlyAlone = false;       // It is left out if an earlier entry of its tool names a cause.
     int most = 6;                 // Different matches.
+    Effect effect = Effect::None;
 };
 
 struct Tool {
     std::string_view id;
     std::string_view title;
-    RuntimeKind runtime = RuntimeKind::Tflm;  // Ours that comes closest.
+    std::string_view runtime;  // Ours that comes closest.
     std::vector<Message> messages;
+    bool anyRuntime = false;  // It says nothing about the runtime, so a chosen one stands.
 };
 
 [[nodiscard]] Tool neuralArtTool();

@@ -19,7 +19,7 @@ Bytes onChipOf(const Analysis& analysis) {
     return analysis.settings.target.budgets.fast.value_or(kUsualOnChip);
 }
 
-std::string findingText(const Analysis& analysis, std::string_view kind) {
+std::string findingText(const Analysis& analysis, FindingKind kind) {
     const auto found = std::ranges::find(analysis.findings, kind, &Finding::kind);
     return found == analysis.findings.end() ? "" : " " + found->text;
 }
@@ -31,8 +31,9 @@ Explanation meaningOfOauto(const Analysis* analysis) {
         "fastest; the log shows that each one left buffers without an address. Export and "
         "quantization succeeded because they never place a buffer in the chip's memory.",
         Basis::Observed};
+    answer.gist = "Memory ran out.";
     if (analysis != nullptr) {
-        answer.text += findingText(*analysis, "neural_art_outlook");
+        answer.text += findingText(*analysis, FindingKind::NeuralArtOutlook);
         if (analysis->fits() == true) {
             answer.text +=
                 " So check that the log is of this model, and that the compiler was "
@@ -53,7 +54,9 @@ Explanation operatorSupport(const Analysis* analysis) {
         return answer;
     }
     const Network& network = analysis->network();
-    const auto refused = neural_art::refusedOperators(analysis->model(), network);
+    std::vector<OperatorGroup> refused = neural_art::hybridOperators(network);
+    std::ranges::move(neural_art::customOperators(analysis->model(), network),
+                      std::back_inserter(refused));
     if (!refused.empty()) {
         answer.text =
             fmt::format("Not in this model. ST documents that it refuses {}.", listGroups(refused));
@@ -65,7 +68,8 @@ Explanation operatorSupport(const Analysis* analysis) {
                                    counted(network.size(), "operator"));
     }
     for (const Finding& finding : analysis->findings) {
-        if (listsWord("cpu_fallback npu_or_cpu unlisted_operator", finding.kind)) {
+        if (isOneOf(finding.kind, {FindingKind::CpuFallback, FindingKind::NpuOrCpu,
+                                   FindingKind::UnlistedOperator})) {
             answer.text += " " + finding.text;
         }
     }
@@ -98,7 +102,7 @@ Explanation blameForActivations(const Analysis& analysis) {
     }
     return {"activations",
             "Are the large activations and the skip Concats to blame?",
-            text + findingText(analysis, "too_large_for_chip"),
+            text + findingText(analysis, FindingKind::TooLargeForChip),
             Basis::Inferred,
             {facts.peakOperator}};
 }
@@ -111,7 +115,7 @@ Explanation blameForConvTranspose(const Analysis& analysis) {
     const Network& network = analysis.network();
     Bytes worst = 0;
     Bytes worstBuffer = 0;
-    for (int index = 0; index < network.size(); ++index) {
+    for (const OpId index : network.ops()) {
         const Operator& op = network.operators[index];
         if (op.role != Role::ConvTranspose || op.reach != Reach::Spread) {
             continue;
@@ -170,11 +174,13 @@ Explanation findingTheLayer(const Analysis* analysis) {
     if (analysis != nullptr) {
         constexpr int kSuspects = 3;
         const std::vector<Bytes>& live = analysis->facts->liveBytes;
-        answer.operators = packing::indicesBy(countOf(live), [&](int op) { return -live[op]; });
-        answer.operators.resize(std::min(kSuspects, countOf(live)));
+        const std::vector<int> fullest =
+            packing::indicesBy(countOf(live), [&](int at) { return -live[at]; });
+        answer.operators = std::vector<OpId>(fullest.begin(),
+                                             fullest.begin() + std::min(kSuspects, countOf(live)));
         std::vector<std::string> suspects;
         suspects.reserve(kSuspects);
-        for (const int op : answer.operators) {
+        for (const OpId op : answer.operators) {
             suspects.push_back(fmt::format("{} at {}", formatSize(live[op]),
                                            operatorInWords(analysis->network(), op)));
         }

@@ -166,6 +166,7 @@ private:
                 }
                 node.inputs.push_back(*id);
             }
+            const std::size_t firstNew = linked.size();
             const auto function =
                 stored_.functions.find({stored.domain, stored.type, stored.overload});
             if (function != stored_.functions.end()) {
@@ -175,6 +176,9 @@ private:
             } else {
                 linkAttributes(stored, node, scope);
                 linked.push_back(std::move(node));
+            }
+            for (std::size_t at = firstNew; at < linked.size(); ++at) {
+                linked[at].fileIndex = static_cast<int>(index);
             }
         }
     }

@@ -24,6 +24,7 @@ struct TensorReader::Stored {
     Numbers floats;
     std::vector<std::int64_t> integers;
 
+    Range message;
     bool external = false;
     std::string location;
     std::optional<Bytes> offset = 0;
@@ -45,12 +46,9 @@ std::vector<std::int64_t> unpackVarints(const std::string& bytes) {
 
 // An integer field holds the bits of one element, or one byte of the narrower types.
 std::string asRawBytes(const std::vector<std::int64_t>& integers, DataType type) {
-    const int width = std::clamp(bitWidth(type), 8, 64);
     std::string bytes;
     for (const std::int64_t integer : integers) {
-        for (int shift = 0; shift < width; shift += 8) {
-            bytes.push_back(static_cast<char>(integer >> shift));
-        }
+        appendLittleEndian(bytes, integer, bitWidth(type));
     }
     return bytes;
 }
@@ -58,7 +56,10 @@ std::string asRawBytes(const std::vector<std::int64_t>& integers, DataType type)
 }  // namespace
 
 TensorReader::TensorReader(Wire& wire, Allowance& allowance, std::string modelPath)
-    : wire_(wire), allowance_(allowance), modelPath_(std::move(modelPath)) {}
+    : wire_(wire),
+      allowance_(allowance),
+      modelPath_(std::move(modelPath)),
+      modelStamp_(stampOf(modelPath_)) {}
 
 void TensorReader::readField(int field, Stored& stored) {
     using Proto = onnx::TensorProto;
@@ -113,7 +114,7 @@ void TensorReader::readLocation(Stored& stored) {
 Value TensorReader::readTensor() {
     allowance_.addTensor();
     Stored stored;
-    wire_.readMessage([&](int field) { readField(field, stored); });
+    stored.message = wire_.readMessage([&](int field) { readField(field, stored); });
     requireSaneShape(stored.shape, stored.type, stored.name);
     Value value = {
         .name = stored.name, .type = stored.type, .shape = stored.shape, .constant = true};
@@ -134,8 +135,15 @@ void TensorReader::attachData(const Stored& stored, Value& value) {
                formatExactSize(stored.place.size()), formatShape(stored.shape),
                formatExactSize(value.bytes()));
     }
-    if (raw) {
-        value.payload = Payload{modelPath_, stored.place.begin, stored.place.size()};
+    if (raw || !stored.place.empty() || !stored.floats.empty() || !stored.integers.empty()) {
+        const Range place = raw ? stored.place : stored.message;
+        value.payload = Payload{modelPath_,
+                                modelStamp_,
+                                place.begin,
+                                place.size(),
+                                value.type,
+                                count,
+                                raw ? Payload::Encoding::Raw : Payload::Encoding::OnnxTensor};
     }
     if (!allowance_.keepsElements(count)) {
         return;
@@ -170,15 +178,15 @@ void TensorReader::attachExternalData(const Stored& stored, Value& value) {
     if (stored.location != location_) {
         location_ = stored.location;
         dataFile_ = findInModelFolder(location_);
-        dataFileSize_ = dataFile_.empty() ? -1 : stampOf(dataFile_).size;
+        dataStamp_ = stampOf(dataFile_);
     }
     const Bytes offset = stored.offset.value_or(-1);
-    if (offset < 0 || offset > dataFileSize_ - value.bytes()) {
+    if (offset < 0 || offset > dataStamp_.size - value.bytes()) {
         unusable_.insert(shortened(location_));
         return;
     }
-    value.payload = Payload{dataFile_, offset, value.bytes()};
     const std::int64_t count = elementCount(stored.shape);
+    value.payload = Payload{dataFile_, dataStamp_, offset, value.bytes(), value.type, count};
     if (allowance_.keepsElements(count)) {
         const std::string bytes = readFileRange(dataFile_, offset, value.bytes()).value_or("");
         value.numbers = decodeElements(bytes, value.type, count);

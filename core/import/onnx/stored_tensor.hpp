@@ -29,10 +29,11 @@ private:
     Wire& wire_;
     Allowance& allowance_;
     std::string modelPath_;
+    FileStamp modelStamp_;
     // The last data file: tensors mostly share one.
     std::string location_;
     std::string dataFile_;
-    Bytes dataFileSize_ = -1;
+    FileStamp dataStamp_;
     std::set<std::string> unusable_;
 };
 

@@ -52,10 +52,13 @@ void Wire::readFields(const OnField& onField) {
     unread_ = false;
 }
 
-void Wire::readMessage(const OnField& onField) {
-    const auto outer = input_.PushLimit(readLength());
+Range Wire::readMessage(const OnField& onField) {
+    const int length = readLength();
+    const Bytes begin = input_.CurrentPosition();
+    const auto outer = input_.PushLimit(length);
     readFields(onField);
     input_.PopLimit(outer);
+    return {begin, begin + length};
 }
 
 bool Wire::holdsBytes() const {

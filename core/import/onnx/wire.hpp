@@ -20,7 +20,8 @@ public:
     Wire(std::istream& stream, Bytes size, Allowance& allowance);
 
     void readFields(const OnField& onField);
-    void readMessage(const OnField& onField);
+    // Returns where the message lies in the file.
+    Range readMessage(const OnField& onField);
     [[nodiscard]] std::int64_t readInteger();
     [[nodiscard]] std::string readText();
     // These take one element of a repeated field, or a packed run of them.

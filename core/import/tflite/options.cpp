@@ -132,6 +132,10 @@ Attributes builtinOptions(const schema::Operator& op, Allowance& allowance) {
         case Options::Mul:
         case Options::Div:
             return {activationOption(*static_cast<const schema::ArithmeticOptions*>(op.options()))};
+        case Options::Softmax:
+            return {{.name = "beta", .floats = {op.options_as_Softmax()->factor()}}};
+        case Options::LeakyRelu:
+            return {{.name = "alpha", .floats = {op.options_as_LeakyRelu()->factor()}}};
         case Options::Bilinear:
             return resizeOptions(*op.options_as_Bilinear(), true);
         case Options::Nearest:

@@ -116,8 +116,7 @@ Range Structure::placeOf(std::uint32_t buffer) const {
     }
     const schema::Buffer& stored = *root().buffers()->Get(buffer);
     if (lengthOf(stored.data()) > 0) {
-        const Bytes begin = stored.data()->data() - bytes_.get();
-        return {begin, begin + stored.data()->size()};
+        return placeOf(stored.data());
     }
     if (stored.offset() <= 1) {
         return {};

@@ -20,6 +20,11 @@ public:
     [[nodiscard]] const schema::Model& root() const { return *schema::GetModel(bytes_.get()); }
     // Where a buffer lies in the file. Empty if it holds nothing.
     [[nodiscard]] Range placeOf(std::uint32_t buffer) const;
+    template <typename Item>
+    [[nodiscard]] Range placeOf(const flatbuffers::Vector<Item>* list) const {
+        const Bytes begin = list == nullptr ? 0 : list->Data() - bytes_.get();
+        return {begin, list == nullptr ? 0 : begin + (Bytes{sizeof(Item)} * list->size())};
+    }
 
 private:
     Bytes size_;

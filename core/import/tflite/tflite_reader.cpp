@@ -65,7 +65,7 @@ public:
         : stream_(stream),
           allowance_(stop),
           file_(stream, size, allowance_),
-          model_{.path = path, .format = Format::TfLite} {}
+          model_{.path = path, .stamp = stampOf(path), .format = Format::TfLite} {}
 
     Model read() {
         const schema::Model& root = file_.root();
@@ -99,6 +99,7 @@ private:
                      .outputs = idsOf(subgraph.outputs(), false)};
         for (std::uint32_t index = 0; index < lengthOf(subgraph.operators()); ++index) {
             body.nodes.push_back(readNode(*subgraph.operators()->Get(index)));
+            body.nodes.back().fileIndex = static_cast<int>(index);
         }
         requireProducers(body);
         sortIntoRunningOrder(model_, body.nodes);
@@ -121,6 +122,18 @@ private:
         }
     }
 
+    [[nodiscard]] Payload payloadAt(Range place, DataType type, std::int64_t count) const {
+        return {model_.path, model_.stamp, place.begin, place.size(), type, count};
+    }
+
+    [[nodiscard]] ChannelScales channelScalesOf(const schema::Scaling& scaling) const {
+        return {
+            scaling.axis(),
+            payloadAt(file_.placeOf(scaling.scale()), DataType::Float32, lengthOf(scaling.scale())),
+            payloadAt(file_.placeOf(scaling.zero_point()), DataType::Int64,
+                      lengthOf(scaling.zero_point()))};
+    }
+
     Value readTensor(const schema::Tensor& stored, std::string name) {
         Value value = {.name = std::move(name), .type = dataTypeOf(stored.type())};
         const Shape shape = integersOf(stored.shape(), allowance_);
@@ -129,6 +142,10 @@ private:
         value.state = stored.is_variable();
         value.listed = model_.bodies.empty() && value.type != DataType::Resource;
         value.quantization = quantizationFrom(stored.scaling());
+        if (value.quantization && value.quantization->scaleCount > 1) {
+            value.channelScales =
+                std::make_shared<const ChannelScales>(channelScalesOf(*stored.scaling()));
+        }
 
         std::vector<DeclaredAxis> axes;
         const bool hasSignature = lengthOf(stored.shape_signature()) == shape.size();
@@ -142,7 +159,7 @@ private:
         const Range place = file_.placeOf(stored.buffer());
         value.constant = !value.state && (!place.empty() || stored.external_buffer() != 0);
         if (value.constant && !place.empty()) {
-            value.payload = Payload{model_.path, place.begin, place.size()};
+            value.payload = payloadAt(place, value.type, elementCount(shape));
             // A sparse or compressed buffer has another size.
             if (place.size() == value.bytes() && stored.sparsity() == nullptr &&
                 allowance_.keepsElements(elementCount(shape))) {

@@ -8,8 +8,9 @@ namespace fitscope {
 namespace {
 
 bool isStillLinear(const Operator& host) {
-    return hasFilter(host.role) && std::ranges::all_of(host.fused, [](const std::string& family) {
-               return listsWord("BatchNormalization Add Sub Mul Div Pad", family);
+    return hasFilter(host.role) && std::ranges::all_of(host.fused, [](const FusedStep& step) {
+               using enum Family;
+               return isOneOf(step.family, {BatchNormalization, Add, Sub, Mul, Div, Pad});
            });
 }
 
@@ -26,15 +27,15 @@ std::int64_t outputChannels(const Network& network, const Operator& host) {
 
 bool canFold(const Guest& guest, const Operator& host, const FusionRules& rules) {
     const bool takesGuests =
-        hasFilter(host.role) || (host.role == Role::Arithmetic && host.family != "Div");
+        hasFilter(host.role) || (host.role == Role::Arithmetic && host.family != Family::Div);
     if (!takesGuests || host.outputs.size() != 1) {
         return false;
     }
-    if (rules.reluOnly) {
-        const bool relu = listsWord("Relu Relu6", guest.op.family) &&
-                          (hasFilter(host.role) || host.family == "Add");
-        const bool bias =
-            guest.op.role == Role::BatchNorm || (guest.op.family == "Add" && guest.perChannel);
+    if (rules.onlyReluAndBias) {
+        const bool relu = isOneOf(guest.op.family, {Family::Relu, Family::Relu6}) &&
+                          (hasFilter(host.role) || host.family == Family::Add);
+        const bool bias = guest.op.role == Role::BatchNorm ||
+                          (guest.op.family == Family::Add && guest.perChannel);
         return !guest.afterQuantizer && (relu || (bias && isStillLinear(host)));
     }
     return guest.op.role == Role::Activation || guest.op.role == Role::BatchNorm ||
@@ -45,14 +46,15 @@ void foldInto(Network& network, Operator& host, const Operator& guest) {
     const Weight* filter = network.weightOf(host, WeightUse::Filter);
     if (guest.role == Role::Activation || !isStillLinear(host) || filter == nullptr) {
         host.weights.insert(host.weights.end(), guest.weights.begin(), guest.weights.end());
-    } else if (!listsWord("Mul Div", guest.family) &&
+    } else if (!isOneOf(guest.family, {Family::Mul, Family::Div}) &&
                network.weightOf(host, WeightUse::Bias) == nullptr) {
         const bool quantized = !isFloat(filter->type);
         host.weights.push_back(
             network.add(Weight{outputChannels(network, host),
                                quantized ? DataType::Int32 : filter->type, WeightUse::Bias}));
     }
-    host.fused.push_back(guest.family);
+    host.nodes.insert(host.nodes.end(), guest.nodes.begin(), guest.nodes.end());
+    host.fused.push_back({guest.family, guest.coefficients});
     host.fused.insert(host.fused.end(), guest.fused.begin(), guest.fused.end());
 }
 
@@ -74,7 +76,8 @@ void foldPad(const Network& network, const Operator& pad, Operator& reader) {
         reader.sliding[axis].pad += pad.sliding[axis].pad;
     }
     reader.inputs[0] = pad.inputs[0];
-    reader.fused.insert(reader.fused.begin(), "Pad");
+    reader.fused.insert(reader.fused.begin(), {Family::Pad});
+    reader.nodes.insert(reader.nodes.begin(), pad.nodes.begin(), pad.nodes.end());
 }
 
 }  // namespace fitscope

@@ -39,7 +39,7 @@ public:
         for (const ValueId id : model_.bodies[body_].inputs) {
             if (!model_[id].constant && !model_[id].state &&
                 model_[id].type != DataType::Resource) {
-                network_.inputs.push_back(define(id, kNone));
+                network_.inputs.push_back(define(id, kBeforeFirstOp));
             }
         }
         for (const Step& step : steps_.all()) {
@@ -47,7 +47,7 @@ public:
         }
         addOutputs();
         for (Tensor& tensor : network_.tensors) {
-            if (tensor.viewOf != kNone) {
+            if (tensor.viewOf != TensorId::None) {
                 tensor.type = network_.tensors[tensor.viewOf].type;
             }
         }
@@ -57,25 +57,28 @@ public:
 
 private:
     struct Storage {
-        int maker = kNone;
+        OpId maker = kBeforeFirstOp;
         bool shared = false;  // With several readers, it cannot change for one of them.
         bool zeroPadded = false;
         bool staysFloat = false;
     };
 
-    TensorId addTensor(Tensor tensor, int maker) {
+    [[nodiscard]] OpId nextOperator() const { return OpId(network_.size()); }
+
+    TensorId addTensor(Tensor tensor, OpId maker) {
         storage_.push_back({maker});
         return network_.add(std::move(tensor));
     }
 
-    TensorId define(ValueId id, int maker) {
-        return tensors_[id] = addTensor(tensorFor(model_[id]), maker);
+    TensorId define(ValueId id, OpId maker) {
+        return tensors_[id] = addTensor(tensorFor(model_, id), maker);
     }
 
     TensorId read(ValueId id) {
         const ValueId stored = steps_.stored(id);
         const auto found = tensors_.find(stored);
-        const TensorId tensor = found != tensors_.end() ? found->second : define(stored, kNone);
+        const TensorId tensor =
+            found != tensors_.end() ? found->second : define(stored, kBeforeFirstOp);
         if (steps_.readerCount(id) > 1) {
             storage_[network_.rootOf(tensor)].shared = true;
         }
@@ -95,7 +98,7 @@ private:
         if (!tensors_.contains(copy)) {
             Operator op = described(*dequantizer);
             op.inputs = {read(id)};
-            op.outputs = {define(copy, network_.size())};
+            op.outputs = {define(copy, nextOperator())};
             storage_.back().shared = true;
             network_.operators.push_back(std::move(op));
         }
@@ -107,6 +110,8 @@ private:
         if (!op) {
             throw Rejection(op.error().cause);
         }
+        op->mainNode = steps_.idOf(node);
+        op->nodes = {*op->mainNode};
         return std::move(*op);
     }
 
@@ -131,8 +136,13 @@ private:
     void add(const Step& step) {
         Operator op = described(*step.node);
         op.role = step.role == roleOf(*step.node) ? op.role : step.role;
-        if (!step.standsFor.empty()) {
-            op.type = op.family = step.standsFor;
+        if (step.standsFor) {
+            becomeA(*step.standsFor, op);
+            op.coefficients = {.alpha = 1};
+            for (const Node* node : step.merged) {
+                op.nodes.push_back(steps_.idOf(*node));
+            }
+            std::ranges::sort(op.nodes);
         }
         if (step.role != Role::Concat &&
             (step.reads.empty() || step.reads[0] != step.node->input(mainInput(*step.node)))) {
@@ -153,13 +163,13 @@ private:
             return;
         }
         for (const ValueId id : step.makes) {
-            op.outputs.push_back(define(id, network_.size()));
+            op.outputs.push_back(define(id, nextOperator()));
             storage_.back().staysFloat = inFloat;
             storage_.back().zeroPadded =
                 step.role == Role::Pad && padsWithZeros(model_, *step.node);
         }
         for (const ValueId id : scratch) {
-            op.outputs.push_back(addTensor(tensorFor(model_[id]), network_.size()));
+            op.outputs.push_back(addTensor(tensorFor(model_, id), nextOperator()));
         }
         addBodies(*step.node, op);
         finish(std::move(op));
@@ -172,15 +182,16 @@ private:
             network_.inputOf(op).shape) {
             network_.tensors[op.outputs[0]].viewOf = network_.rootOf(op.inputs[0]);
         }
-        const bool takesPad = op.role == Role::Conv || (op.role == Role::Pool && !rules_.reluOnly);
-        if (rules_.foldPads && takesPad && !op.inputs.empty()) {
+        const bool takesPad = (op.role == Role::Conv && rules_.padsIntoConvs) ||
+                              (op.role == Role::Pool && rules_.padsIntoPools);
+        if (takesPad && !op.inputs.empty()) {
             const Storage& padded = storage_[op.inputs[0]];
             if (padded.zeroPadded && !padded.shared &&
                 !network_.operators[padded.maker].inputs.empty()) {
                 foldPad(network_, network_.operators[padded.maker], op);
             }
         }
-        if (rules_.reluOnly && op.role == Role::BatchNorm && op.inputs.size() == 1 &&
+        if (rules_.splitBatchNorm && op.role == Role::BatchNorm && op.inputs.size() == 1 &&
             op.outputs.size() == 1 && op.weights.size() == 2 &&
             isFloat(network_.inputOf(op).type)) {
             splitBatchNorm(op);
@@ -192,16 +203,17 @@ private:
     void splitBatchNorm(Operator& op) {
         op.role = Role::Arithmetic;
         Operator scale = op;
-        scale.type = scale.family = "Mul";
+        becomeA(Family::Mul, scale);
         scale.weights.pop_back();
         Tensor scaled = network_.outputOf(op);
         scaled.name += " (scaled)";
-        scale.outputs = {addTensor(std::move(scaled), network_.size())};
-        op.type = op.family = "Add";
+        scaled.value = ValueId::None;
+        scale.outputs = {addTensor(std::move(scaled), nextOperator())};
+        becomeA(Family::Add, op);
         op.weights.erase(op.weights.begin());
         op.inputs = scale.outputs;
         network_.operators.push_back(std::move(scale));
-        storage_[op.outputs[0]].maker = network_.size();
+        storage_[op.outputs[0]].maker = nextOperator();
     }
 
     bool fold(const Step& step, const Operator& op, bool inFloat) {
@@ -211,7 +223,7 @@ private:
         }
         const TensorId id = op.inputs[0];
         const Storage& storage = storage_[network_.rootOf(id)];
-        const Tensor result = tensorFor(model_[step.makes[0]]);
+        const Tensor result = tensorFor(model_, step.makes[0]);
         Tensor& tensor = network_.tensors[id];
         Tensor& root = network_.tensors[network_.rootOf(id)];
         if (step.role == Role::Quantize) {
@@ -223,9 +235,13 @@ private:
             if (!storage.shared) {
                 root.quantization = tensor.quantization;
             }
+            if (const OpId maker = storage_[id].maker; maker != kBeforeFirstOp) {
+                network_.operators[maker].nodes.push_back(steps_.idOf(*step.node));
+            }
         } else {
-            if (storage.shared || storage.maker == kNone || tensor.viewOf != kNone ||
-                tensor.shape != result.shape || inFloat != storage.staysFloat) {
+            if (storage.shared || storage.maker == kBeforeFirstOp ||
+                tensor.viewOf != TensorId::None || tensor.shape != result.shape ||
+                inFloat != storage.staysFloat) {
                 return false;
             }
             Operator& host = network_.operators[storage.maker];
@@ -238,6 +254,7 @@ private:
             tensor.quantization = result.quantization;
         }
         tensor.type = root.type = result.type;
+        tensor.value = result.value;
         tensors_[step.makes[0]] = id;
         return true;
     }
@@ -250,7 +267,7 @@ private:
         Network inner = Fuser(model_, body, rules_, bodyCosts_).build();
         const Lifetimes lifetimes(inner, Views::Share);
         Profile profile(inner.size());
-        for (TensorId id = 0; id < countOf(inner.tensors); ++id) {
+        for (const TensorId id : inner.tensors.ids()) {
             // A branch works on its caller's tensors, but a loop needs this turn's and the next's.
             const bool own = lifetimes.born(id) >= 0 && lifetimes.dies(id) < inner.size();
             const bool turns = loops && (lifetimes.born(id) >= 0 || contains(inner.inputs, id));
@@ -270,21 +287,22 @@ private:
         const std::optional<int> chosen = chosenBranch(model_, node);
         std::optional<Bytes> working = 0;
         for (const int body : chosen ? std::vector{*chosen} : node.bodies()) {
-            const BodyCost& cost = costOf(body, op.role == Role::Control && op.family != "If");
+            const BodyCost& cost =
+                costOf(body, op.role == Role::Control && op.family != Family::If);
             working = working && cost.working ? std::max(working, cost.working) : std::nullopt;
             op.macs = std::max(op.macs, cost.macs);
             if (calledBodies_.insert(body).second) {
                 for (const Weight& weight : cost.weights) {
                     op.weights.push_back(
                         network_.add(Weight{weight.elements, weight.type, WeightUse::Operand,
-                                            weight.scaleCount, weight.payload}));
+                                            weight.scaleCount, weight.value}));
                 }
             }
         }
         if (working != 0) {
             const auto shape = working ? std::optional(Shape{*working}) : std::nullopt;
             op.outputs.push_back(
-                addTensor({"inside " + op.name, shape, DataType::UInt8}, network_.size()));
+                addTensor({"inside " + op.name, shape, DataType::UInt8}, nextOperator()));
         }
     }
 
@@ -295,7 +313,7 @@ private:
                 continue;
             }
             const TensorId tensor = read(id);
-            if (storage_[tensor].maker != kNone && !contains(network_.outputs, tensor)) {
+            if (storage_[tensor].maker != kBeforeFirstOp && !contains(network_.outputs, tensor)) {
                 network_.tensors[tensor].name = model_[id].name;
             }
             network_.outputs.push_back(tensor);
@@ -310,7 +328,7 @@ private:
     Steps steps_;
     WeightTable weights_;
     std::unordered_map<ValueId, TensorId> tensors_;
-    std::vector<Storage> storage_;  // One a tensor.
+    ByTensor<Storage> storage_;
     std::set<int> calledBodies_;
 };
 // NOLINTEND(misc-no-recursion)
@@ -326,7 +344,7 @@ Result<Network> fuse(const Model& model, const FusionRules& rules) {
                    // Everything folded away, yet a plan needs a stage to hold the inputs in.
                    network.operators.push_back({.name = "model",
                                                 .type = "Identity",
-                                                .family = "Identity",
+                                                .family = Family::Identity,
                                                 .inputs = network.outputs});
                }
                assignGrids(network);

@@ -9,13 +9,17 @@ namespace fitscope {
 struct FusionRules {
     // One operator for each node of the main graph, in order, dead and constant ones too.
     bool asStored = false;
-    // Only Relu and Relu6 fold, and only into a result that has no scale of its own. It also keeps
-    // the next two rules to convolutions and to GELU.
-    bool reluOnly = false;
-    // A zero Pad folds into the convolution or pool behind it.
-    bool foldPads = false;
-    // x * sigmoid(x), and a spelled-out GELU, are one activation.
-    bool foldGatedActivations = false;
+    // Of the activations, only Relu and Relu6 fold, and only into a result that has no scale of its
+    // own; of arithmetic, only a bias.
+    bool onlyReluAndBias = false;
+    // A float BatchNormalization that folds into nothing runs as a Mul and an Add.
+    bool splitBatchNorm = false;
+    // A zero Pad folds into the convolution, or the pool, behind it.
+    bool padsIntoConvs = false;
+    bool padsIntoPools = false;
+    // A spelled-out GELU, or x * sigmoid(x), is one activation.
+    bool mergeGelu = false;
+    bool mergeSwish = false;
     // An operator that stayed float reads a dequantized copy, so that Dequantize stays.
     bool keepFloatCopies = false;
 };

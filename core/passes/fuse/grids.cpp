@@ -80,7 +80,7 @@ public:
             spread();
         }
         const GridAxes image = network_.format == Format::Onnx ? GridAxes{2, 3} : GridAxes{1, 2};
-        for (TensorId id = 0; id < countOf(network_.tensors); ++id) {
+        for (const TensorId id : network_.tensors.ids()) {
             const int rank = network_.tensors[id].rank();
             if (rank == 3 || rank == 4) {
                 settle(id, rank == 4 ? image : GridAxes{1, kNone});
@@ -126,8 +126,8 @@ private:
     }
 
     Network& network_;
-    std::vector<bool> settled_;
-    std::vector<std::vector<Link>> links_;
+    ByTensor<bool> settled_;
+    ByTensor<std::vector<Link>> links_;
     std::queue<TensorId> waiting_;
 };
 
@@ -207,7 +207,7 @@ Reach reachOf(const Network& network, const Operator& op) {
         return Reach::Unsized;
     }
     const Tensor& output = network.outputOf(op);
-    if (output.viewOf != kNone) {
+    if (output.viewOf != TensorId::None) {
         return Reach::View;
     }
     if (isOneOf(op.role, {Role::GlobalPool, Role::Reduce, Role::Pool}) &&
@@ -230,7 +230,7 @@ Reach reachOf(const Network& network, const Operator& op) {
 // A channel shuffle is Reshape, Transpose, Reshape. As views, the Reshapes would each end a stage;
 // as per-pixel work, all three fuse with their neighbours.
 void turnShufflesIntoWork(Network& network) {
-    const std::vector<std::vector<int>> readers = readersOf(network);
+    const ByTensor<std::vector<OpId>> readers = readersOf(network);
     const auto next = [&](const Operator& op, Role role) -> const Operator* {
         const bool single = op.outputs.size() == 1 && readers[op.outputs[0]].size() == 1;
         const Operator* reader = single ? &network.operators[readers[op.outputs[0]][0]] : nullptr;
@@ -244,10 +244,10 @@ void turnShufflesIntoWork(Network& network) {
         const Operator* transpose = op.role == Role::View ? next(op, Role::Transpose) : nullptr;
         const Operator* merge = keepsGrid(transpose) ? next(*transpose, Role::View) : nullptr;
         if (keepsGrid(merge) && keepsGrid(&op)) {
-            network.tensors[op.outputs[0]].viewOf = kNone;
-            network.tensors[merge->outputs[0]].viewOf = kNone;
+            network.tensors[op.outputs[0]].viewOf = TensorId::None;
+            network.tensors[merge->outputs[0]].viewOf = TensorId::None;
         } else if (op.role == Role::View && op.outputs.size() == 1 &&
-                   network.outputOf(op).viewOf != kNone) {
+                   network.outputOf(op).viewOf != TensorId::None) {
             network.tensors[op.outputs[0]].viewOf = network.rootOf(op.inputs[0]);
         }
     }

@@ -16,7 +16,7 @@ Steps::Steps(const Model& model, int body, const FusionRules& rules)
     }
     dropDeadSteps();
     mergeTwinQuantizers();
-    if (rules.foldGatedActivations) {
+    if (rules.mergeGelu || rules.mergeSwish) {
         mergeGatedActivations();
     }
 }
@@ -50,7 +50,9 @@ const Step* Steps::onlyReader(ValueId id) const {
 
 // The readers limit how deep bodies nest.
 void Steps::gather(int body) {  // NOLINT(misc-no-recursion)
+    int place = 0;
     for (const Node& node : model_.bodies.at(body).nodes) {
+        nodeIds_[&node] = {body, place++};
         const Role role = roleOf(node);
         const std::optional<int> branch =
             rules_.asStored ? std::nullopt : chosenBranch(model_, node);
@@ -160,45 +162,51 @@ void Steps::mergeTwinQuantizers() {
 }
 
 // The activation that `source * gate` is, if the gate comes from the source and goes nowhere else.
-std::string Steps::gateOf(ValueId gate, ValueId source) const {
-    std::string name;
+std::optional<Family> Steps::gateOf(ValueId gate, ValueId source,
+                                    std::vector<const Node*>& nodes) const {
+    std::optional<Family> activation;
     while (stored(gate) != stored(source)) {
         const auto maker = makers_.find(stored(gate));
         if (maker == makers_.end() || readerCount(gate) != 1) {
-            return "";
+            return std::nullopt;
         }
         const Step& step = steps_[maker->second];
         if (!isElementwise(step.role) || step.reads.size() != 1) {
-            return "";
+            return std::nullopt;
         }
-        if (step.node->type == "Erf") {
-            name = "Gelu";
-        } else if (listsWord("Sigmoid LOGISTIC", step.node->type) && !rules_.reluOnly) {
-            name = "Swish";
+        if (familyOf(*step.node) == Family::Erf && rules_.mergeGelu) {
+            activation = Family::Gelu;
+        } else if (familyOf(*step.node) == Family::Sigmoid && rules_.mergeSwish) {
+            activation = Family::Swish;
         }
+        nodes.push_back(step.node);
         gate = step.reads[0];
     }
-    return name;
+    return activation;
 }
 
 void Steps::mergeGatedActivations() {
     for (Step& step : steps_) {
-        if (!listsWord("Mul MUL", step.node->type) || step.reads.size() != 2 ||
+        if (familyOf(*step.node) != Family::Mul || step.reads.size() != 2 ||
             step.makes.size() != 1) {
             continue;
         }
         for (const int side : {0, 1}) {
-            step.standsFor = gateOf(step.reads[1 - side], step.reads[side]);
-            if (!step.standsFor.empty()) {
+            std::vector<const Node*> gate;
+            step.standsFor = gateOf(step.reads[1 - side], step.reads[side], gate);
+            if (step.standsFor) {
+                step.merged = std::move(gate);
                 step.role = Role::Activation;
                 step.reads = {step.reads[side]};
                 break;
             }
         }
-        const Step* halving = step.standsFor == "Gelu" ? onlyReader(step.makes[0]) : nullptr;
-        if (halving != nullptr && halving->node->type == "Mul" && halving->reads.size() == 1 &&
+        const Step* halving = step.standsFor == Family::Gelu ? onlyReader(step.makes[0]) : nullptr;
+        if (halving != nullptr && familyOf(*halving->node) == Family::Mul &&
+            halving->reads.size() == 1 &&
             model_[halving->makes.at(0)].shape == model_[step.makes[0]].shape) {
             link(halving->makes[0], step.makes[0], nullptr);
+            step.merged.push_back(halving->node);
         }
     }
     dropDeadSteps();

@@ -13,7 +13,8 @@ struct Step {
     Role role = Role::Other;
     std::vector<ValueId> reads;  // The activations, main input first, as the file names them.
     std::vector<ValueId> makes;
-    std::string standsFor = {};  // The activation that replaces several nodes, if any.
+    std::optional<Family> standsFor = {};  // The activation that replaces several nodes,
+    std::vector<const Node*> merged = {};  // and the others of them.
 };
 
 // One body without its dead, constant and vanishing nodes, and with decided branches inlined.
@@ -26,6 +27,7 @@ public:
     [[nodiscard]] ValueId stored(ValueId id) const;
     // The Dequantize that a reader of `id` looks through, if any.
     [[nodiscard]] const Node* dequantizerOf(ValueId id) const;
+    [[nodiscard]] NodeId idOf(const Node& node) const { return nodeIds_.at(&node); }
     [[nodiscard]] bool isConstant(ValueId id) const;
     // Being an output of the body counts as a reader.
     [[nodiscard]] int readerCount(ValueId id) const;
@@ -49,7 +51,8 @@ private:
     void dropDeadSteps();
     void mergeTwinQuantizers();
     void mergeGatedActivations();
-    [[nodiscard]] std::string gateOf(ValueId gate, ValueId source) const;
+    [[nodiscard]] std::optional<Family> gateOf(ValueId gate, ValueId source,
+                                               std::vector<const Node*>& nodes) const;
     void index();
 
     const Model& model_;
@@ -59,6 +62,7 @@ private:
     std::unordered_map<ValueId, Link> links_;
     std::unordered_map<ValueId, Readers> readers_;
     std::unordered_map<ValueId, int> makers_;
+    std::unordered_map<const Node*, NodeId> nodeIds_;
 };
 
 }  // namespace fitscope

@@ -15,14 +15,14 @@ std::vector<int> WeightTable::weightInputs(const Step& step) const {
     for (int at = 0; at < count; ++at) {
         const ValueId id = node.inputs[at];
         if (id != ValueId::None && steps_.isConstant(id) && !model_[id].state &&
-            useOfInput(node, at) != InputUse::Setting) {
+            !isOneOf(useOfInput(node, at), {ops::Use::Setting, ops::Use::TypeOnly})) {
             found.push_back(at);
         }
     }
     return found;
 }
 
-WeightId WeightTable::weightFor(ValueId id, InputUse use) {
+WeightId WeightTable::weightFor(ValueId id, ops::Use use) {
     const Value& value = model_[steps_.stored(id)];
     const auto key =
         value.payload && value.payload->length > 0
@@ -32,9 +32,9 @@ WeightId WeightTable::weightFor(ValueId id, InputUse use) {
         return found->second;
     }
     Weight weight{value.shape ? elementCount(*value.shape) : 0, value.type};
-    weight.payload = value.payload;
-    if (use != InputUse::Data) {
-        weight.use = use == InputUse::Filter ? WeightUse::Filter : WeightUse::Bias;
+    weight.value = steps_.stored(id);
+    if (use != ops::Use::Data) {
+        weight.use = use == ops::Use::Filter ? WeightUse::Filter : WeightUse::Bias;
     }
     if (const Node* dequantizer = steps_.dequantizerOf(id)) {
         weight.scaleCount = quantizationOf(model_, *dequantizer).scaleCount;
@@ -65,23 +65,25 @@ bool WeightTable::arePerChannel(const Step& step, const GridAxes& grid) const {
 
 bool WeightTable::hasFloatWeights(const Step& step) const {
     return std::ranges::any_of(weightInputs(step), [&](int at) {
-        return useOfInput(*step.node, at) != InputUse::Bias && step.role != Role::BatchNorm &&
+        return useOfInput(*step.node, at) != ops::Use::Bias && step.role != Role::BatchNorm &&
                isFloat(model_[steps_.stored(step.node->inputs[at])].type);
     });
 }
 
-Tensor tensorFor(const Value& value) {
+Tensor tensorFor(const Model& model, ValueId id) {
+    const Value& value = model[id];
     return {.name = value.name,
             .shape = value.sized() ? value.shape : std::nullopt,
             .type = value.type,
-            .quantization = value.quantization};
+            .quantization = value.quantization,
+            .value = id};
 }
 
 std::vector<Tensor> statesOf(const Model& model) {
     std::vector<Tensor> states;
-    for (const Value& value : model.values) {
-        if (value.state && value.type != DataType::Resource) {
-            states.push_back(tensorFor(value));
+    for (const ValueId id : IdRange<ValueId>{countOf(model.values)}) {
+        if (model[id].state && model[id].type != DataType::Resource) {
+            states.push_back(tensorFor(model, id));
         }
     }
     std::map<ValueId, std::string> handles;
@@ -89,14 +91,15 @@ std::vector<Tensor> statesOf(const Model& model) {
     for (const Body& body : model.bodies) {
         for (const Node& node : body.nodes) {
             const ValueId result = node.outputs.empty() ? ValueId::None : node.outputs[0];
-            const ValueId content = node.type == "READ_VARIABLE" ? result : node.input(1);
-            if (node.type == "VAR_HANDLE") {
+            const Family family = familyOf(node);
+            const ValueId content = family == Family::ReadVariable ? result : node.input(1);
+            if (family == Family::VarHandle) {
                 handles[result] = node.text("container") + "/" + node.text("shared_name");
-            } else if (listsWord("READ_VARIABLE ASSIGN_VARIABLE", node.type) &&
+            } else if (isOneOf(family, {Family::ReadVariable, Family::AssignVariable}) &&
                        content != ValueId::None && handles.contains(node.input(0))) {
                 Tensor& variable = variables[handles[node.input(0)]];
                 if (variable.bytes() <= model[content].bytes()) {
-                    variable = tensorFor(model[content]);
+                    variable = tensorFor(model, content);
                 }
             }
         }

@@ -20,7 +20,7 @@ public:
 
 private:
     [[nodiscard]] std::vector<int> weightInputs(const Step& step) const;
-    [[nodiscard]] WeightId weightFor(ValueId id, InputUse use);
+    [[nodiscard]] WeightId weightFor(ValueId id, ops::Use use);
 
     const Model& model_;
     const Steps& steps_;
@@ -31,6 +31,6 @@ private:
 
 // TFLite's variable tensors and resource variables, in all subgraphs.
 [[nodiscard]] std::vector<Tensor> statesOf(const Model& model);
-[[nodiscard]] Tensor tensorFor(const Value& value);
+[[nodiscard]] Tensor tensorFor(const Model& model, ValueId id);
 
 }  // namespace fitscope

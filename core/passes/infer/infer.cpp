@@ -108,9 +108,9 @@ void Inference::sizeOutputs(const Node& node, bool live) {
             sizeByDeclaration(node);
         } else if (entry->rule.shapes != nullptr) {
             sizeByRule(node, *entry);
-        } else if (node.type == "If") {
+        } else if (entry->family == Family::If) {
             sizeIf(node, live);
-        } else if (node.type == "Loop") {
+        } else if (entry->family == Family::Loop) {
             sizeLoop(node, live);
         } else {
             sizeScan(ops::Call(model_, node, *entry), live);
@@ -171,7 +171,8 @@ void Inference::markConstants(const Node& node, const ops::Entry* entry) {
     bool constant = !reads.empty() && (entry != nullptr || model_.format == Format::Onnx);
     for (std::size_t index = 0; index < reads.size(); ++index) {
         const Value& input = model_[reads[index]];
-        const bool onlyType = entry != nullptr && entry->rule.useOf(static_cast<int>(index)) == 't';
+        const bool onlyType =
+            entry != nullptr && entry->rule.uses.of(static_cast<int>(index)) == ops::Use::TypeOnly;
         constant =
             constant && (input.constant || onlyType || (role == Role::ShapeOf && input.shape));
     }

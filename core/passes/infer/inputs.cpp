@@ -181,13 +181,14 @@ void warnOfGrownBatch(Model& model) {
     }
     for (const ValueId id : model.main().outputs) {
         const Value& output = model[id];
+        // An output with no declared shape is taken to have a batch.
         const std::vector<DeclaredAxis> axes =
-            output.declared.axes.value_or(std::vector<DeclaredAxis>());
+            output.declared.axes.value_or(std::vector<DeclaredAxis>(2));
         if (!hasBatchOfOne(id) && axes.size() > 1 && axes.front().size.value_or(1) == 1) {
             model.warnings.push_back(
                 fmt::format("At this input shape, output '{}' becomes {}: a layer of fixed width "
-                            "has turned the "
-                            "extra pixels into a batch. Export the model at this size instead.",
+                            "has turned the extra pixels into a batch. Export the model at this "
+                            "size instead.",
                             shortened(output.name), formatShape(output.shape.value_or(Shape()))));
             return;
         }

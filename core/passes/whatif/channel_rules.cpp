@@ -22,7 +22,7 @@ int changedAxis(const Shape& before, const Shape& after) {
 
 class ChannelRule {
 public:
-    ChannelRule(const Network& original, Network& network, int index)
+    ChannelRule(const Network& original, Network& network, OpId index)
         : original_(original), network_(network), op_(network.operators[index]) {}
 
     bool apply(double factor) {
@@ -67,7 +67,7 @@ private:
             if (filter || weight.elements == oldChannels) {
                 weight.elements = filter ? filterElements : channels;
                 weight.scaleCount = weight.scaleCount == oldChannels ? channels : weight.scaleCount;
-                weight.payload.reset();
+                weight.value = ValueId::None;
                 id = network_.add(weight);
             }
         }
@@ -224,7 +224,7 @@ private:
 
 }  // namespace
 
-bool followChannels(const Network& original, Network& network, int index, double factor,
+bool followChannels(const Network& original, Network& network, OpId index, double factor,
                     bool edited) {
     ChannelRule rule(original, network, index);
     const bool touched = edited || factor != 1 ||

@@ -29,7 +29,7 @@ class WidthSearch {
 public:
     WidthSearch(const Network& original, double factor, const std::vector<OpRange>& only)
         : original_(original), factor_(factor), states_(original.size(), Layer::Pinned) {
-        for (int index = 0; index < original.size(); ++index) {
+        for (const OpId index : original.ops()) {
             const bool picked = only.empty() || std::ranges::any_of(only, [&](OpRange ops) {
                                     return ops.holds(index);
                                 });
@@ -44,7 +44,7 @@ public:
         Network network = original_;
         sources_.assign(network.tensors.size(), {});
         learned_ = false;
-        for (int index = 0; index < network.size(); ++index) {
+        for (const OpId index : network.ops()) {
             follow(network, index);
         }
         for (const TensorId id : network.outputs) {
@@ -61,9 +61,9 @@ public:
 private:
     enum class Layer : std::uint8_t { Scaled, Free, Pinned };
 
-    bool change(const std::set<int>& layers, Layer from, Layer to) {
+    bool change(const std::set<OpId>& layers, Layer from, Layer to) {
         bool any = false;
-        for (const int layer : layers) {
+        for (const OpId layer : layers) {
             if (states_[layer] == from) {
                 states_[layer] = to;
                 any = learned_ = true;
@@ -72,9 +72,9 @@ private:
         return any;
     }
 
-    void follow(Network& network, int index) {
+    void follow(Network& network, OpId index) {
         const Operator& op = original_.operators[index];
-        std::set<int> sources;
+        std::set<OpId> sources;
         for (const TensorId id : op.inputs) {
             sources.insert(sources_[id].begin(), sources_[id].end());
         }
@@ -94,8 +94,8 @@ private:
 
     const Network& original_;
     double factor_;
-    std::vector<Layer> states_;           // By operator.
-    std::vector<std::set<int>> sources_;  // By tensor: the layers that set its channels.
+    std::vector<Layer> states_;         // By operator.
+    ByTensor<std::set<OpId>> sources_;  // The layers that set its channels.
     bool learned_ = false;
     std::string obstacle_;
 };
@@ -139,9 +139,9 @@ Result<std::string> scaleWidth(Network& network, double factor, const std::vecto
     return requireWithinLimits(network).map([&] { return obstacle; });
 }
 
-Status followEditedOperators(Network& network, const std::vector<int>& edited) {
+Status followEditedOperators(Network& network, const std::vector<OpId>& edited) {
     const Network original = network;
-    for (int index = 0; index < network.size(); ++index) {
+    for (const OpId index : network.ops()) {
         if (!followChannels(original, network, index, 1, contains(edited, index))) {
             return badInput("the channels behind it cannot change: {}",
                             fixedSizesOf(network.operators[index]));

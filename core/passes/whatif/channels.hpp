@@ -20,6 +20,6 @@ namespace fitscope {
                                              const std::vector<OpRange>& only);
 
 // Recomputes what lies behind operators whose inputs were exchanged.
-[[nodiscard]] Status followEditedOperators(Network& network, const std::vector<int>& edited);
+[[nodiscard]] Status followEditedOperators(Network& network, const std::vector<OpId>& edited);
 
 }  // namespace fitscope

@@ -8,9 +8,10 @@ namespace fitscope {
 namespace {
 
 Operator spatialOperator(const Network& network, TensorId input, const std::string& name,
-                         const std::string& family, Role role) {
+                         Family family, Role role) {
     const Tensor& tensor = network.tensors[input];
-    Operator op{.name = name, .type = family, .family = family, .role = role, .inputs = {input}};
+    Operator op{.name = name, .role = role, .inputs = {input}};
+    becomeA(family, op);
     op.carriedAxes.resize(tensor.rank());
     std::iota(op.carriedAxes.begin(), op.carriedAxes.end(), 0);
     op.ownGrid = tensor.gridAxes;
@@ -21,7 +22,7 @@ Operator spatialOperator(const Network& network, TensorId input, const std::stri
 
 Operator pointwiseConv(Network& network, TensorId input, std::int64_t channels,
                        const std::string& name) {
-    Operator op = spatialOperator(network, input, name, "Conv", Role::Conv);
+    Operator op = spatialOperator(network, input, name, Family::Conv, Role::Conv);
     Tensor output = network.tensors[input];
     const int axis = channelAxis(output);
     const std::int64_t inputs = std::exchange(output.shape.value()[axis], channels);
@@ -36,22 +37,25 @@ Operator pointwiseConv(Network& network, TensorId input, std::int64_t channels,
         network.add(
             Weight{channels, quantized ? DataType::Int32 : output.type, WeightUse::Bias, scales})};
     output.name = name + "_output";
-    output.viewOf = kNone;
+    output.viewOf = TensorId::None;
+    output.value = ValueId::None;
     op.outputs = {network.add(std::move(output))};
     return op;
 }
 
 Operator nearestResize(const Network& network, TensorId input, TensorId output,
                        const std::string& name) {
-    Operator op = spatialOperator(network, input, name, "Resize", Role::Resize);
+    Operator op = spatialOperator(network, input, name, Family::Resize, Role::Resize);
     op.resampling = {Coordinates::Asymmetric, Sampling::Floor};
     op.outputs = {output};
     return op;
 }
 
 void bypassOperators(Network& network, const std::function<bool(const Operator&)>& shouldGo) {
-    std::vector<TensorId> standIn(network.tensors.size());
-    std::iota(standIn.begin(), standIn.end(), 0);
+    ByTensor<TensorId> standIn;
+    for (const TensorId id : network.tensors.ids()) {
+        standIn.push_back(id);
+    }
     std::vector<Operator> kept;
     for (Operator& op : network.operators) {
         const bool isTheLast = kept.empty() && &op == &network.operators.back();
@@ -64,7 +68,7 @@ void bypassOperators(Network& network, const std::function<bool(const Operator&)
             standIn[op.outputs[0]] = op.inputs[0];
             continue;
         }
-        if (op.outputs.size() == 1 && network.outputOf(op).viewOf != kNone) {
+        if (op.outputs.size() == 1 && network.outputOf(op).viewOf != TensorId::None) {
             network.tensors[op.outputs[0]].viewOf = network.rootOf(op.inputs[0]);
         }
         kept.push_back(std::move(op));

@@ -39,7 +39,7 @@ GridSize totalStride(const Network& network) {
     constexpr double kLargestStride = 1 << 20;
     GridSize total = {1, 1};
     for (const int axis : {kRows, kColumns}) {
-        std::vector<double> strides(network.tensors.size(), 1);
+        ByTensor<double> strides(network.tensors.size(), 1);
         for (const Operator& op : network.operators) {
             if (op.inputs.empty() || !isTileable(op.reach) || op.reach == Reach::Reduce) {
                 continue;

@@ -20,7 +20,7 @@ bool converts(const Operator& op) {
     return op.role == Role::Quantize || op.role == Role::Dequantize;
 }
 
-bool isFloatEnd(const Network& network, const std::vector<std::vector<int>>& readers,
+bool isFloatEnd(const Network& network, const ByTensor<std::vector<OpId>>& readers,
                 const Operator& op) {
     if (op.inputs.size() != 1 || op.outputs.size() != 1) {
         return false;
@@ -36,7 +36,8 @@ bool isFloatEnd(const Network& network, const std::vector<std::vector<int>>& rea
 
 bool quantizeToInt8(Network& network) {
     bool any = false;
-    for (std::vector<Tensor>* tensors : {&network.tensors, &network.states}) {
+    for (std::vector<Tensor>* tensors :
+         {static_cast<std::vector<Tensor>*>(&network.tensors), &network.states}) {
         for (Tensor& tensor : *tensors) {
             if (isFloat(tensor.type)) {
                 tensor.type = DataType::Int8;
@@ -68,21 +69,9 @@ void removeIdleConversions(Network& network) {
 }
 
 bool hasFloatEnds(const Network& network) {
-    const std::vector<std::vector<int>> readers = readersOf(network);
+    const ByTensor<std::vector<OpId>> readers = readersOf(network);
     return std::ranges::any_of(
         network.operators, [&](const Operator& op) { return isFloatEnd(network, readers, op); });
-}
-
-void removeFloatEnds(Network& network) {
-    const std::vector<std::vector<int>> readers = readersOf(network);
-    bypassOperators(network, [&](const Operator& op) {
-        const bool goes = isFloatEnd(network, readers, op);
-        if (goes && op.role == Role::Quantize) {
-            network.tensors[op.inputs[0]].type = network.outputOf(op).type;
-            network.tensors[op.inputs[0]].quantization = network.outputOf(op).quantization;
-        }
-        return goes;
-    });
 }
 
 }  // namespace fitscope

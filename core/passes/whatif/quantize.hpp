@@ -12,7 +12,5 @@ void removeIdleConversions(Network& network);
 
 // Whether a Quantize follows a float input, or a Dequantize comes before a float output.
 [[nodiscard]] bool hasFloatEnds(const Network& network);
-// Drops those operators.
-void removeFloatEnds(Network& network);
 
 }  // namespace fitscope

@@ -11,7 +11,7 @@ namespace fitscope {
 namespace {
 
 // New operators, by the index of the one that they follow.
-using Insertions = std::multimap<int, Operator>;
+using Insertions = std::multimap<OpId, Operator>;
 
 std::int64_t channelsOf(const Tensor& tensor) {
     return tensor.shape.value()[channelAxis(tensor)];
@@ -30,7 +30,7 @@ Result<std::vector<Skip>> requireSkips(const Network& network) {
 
 void insert(Network& network, Insertions added) {
     std::vector<Operator> all;
-    for (int index = -1; index < network.size(); ++index) {
+    for (const OpId index : OpRange(kBeforeFirstOp, network.size() - 1)) {
         if (index >= 0) {
             all.push_back(std::move(network.operators[index]));
         }
@@ -49,7 +49,7 @@ void project(Network& network, const Skip& skip, std::int64_t channels, Insertio
     added.emplace(skip.madeAt, std::move(conv));
 }
 
-Status finishEdits(Network& network, const std::vector<int>& edited, Insertions added) {
+Status finishEdits(Network& network, const std::vector<OpId>& edited, Insertions added) {
     return followEditedOperators(network, edited).map([&] { insert(network, std::move(added)); });
 }
 
@@ -63,7 +63,7 @@ Status dropLargestSkips(Network& network, int count) {
     if (count > countOf(*skips)) {
         return badInput("the model has only {} to drop", skips->size());
     }
-    std::vector<int> edited;
+    std::vector<OpId> edited;
     for (const Skip& skip : std::span(*skips).first(count)) {
         std::erase(network.operators[skip.joinedAt].inputs, skip.tensor);
         edited.push_back(skip.joinedAt);
@@ -77,7 +77,7 @@ Status dropLargestSkips(Network& network, int count) {
 
 Status narrowSkips(Network& network, double factor) {
     return requireSkips(network).and_then([&](const std::vector<Skip>& skips) {
-        std::vector<int> edited;
+        std::vector<OpId> edited;
         Insertions added;
         for (const Skip& skip : skips) {
             project(network, skip, scaledChannels(channelsOf(network.tensors[skip.tensor]), factor),
@@ -108,7 +108,7 @@ Status addSkips(Network& network) {
         if (channels != channelsOf(network.tensors[skip.tensor])) {
             project(network, skip, channels, added);
         }
-        join.type = join.family = "Add";
+        becomeA(Family::Add, join);
         join.role = Role::Arithmetic;
         join.carriedAxes.clear();
         if (Status status = followEditedOperators(network, {skip.joinedAt}); !status) {
@@ -122,7 +122,7 @@ Status addSkips(Network& network) {
 
 Status replaceTransposedConvs(Network& network) {
     Insertions added;
-    for (int index = 0; index < network.size(); ++index) {
+    for (const OpId index : network.ops()) {
         Operator& op = network.operators[index];
         if (op.reach != Reach::Spread || channelAxis(network.inputOf(op)) == kNone) {
             continue;
@@ -145,7 +145,7 @@ Status strideFirstLayer(Network& half, const Network& full, TensorId input) {
     if (half.size() != full.size() || half.tensors.size() != full.tensors.size()) {
         return badInput("the model has other operators at half the size");
     }
-    const std::vector<std::vector<int>> readers = readersOf(half);
+    const ByTensor<std::vector<OpId>> readers = readersOf(half);
     Operator* first = nullptr;
     for (TensorId id = input; first == nullptr || first->reach == Reach::PerPixel;
          id = first->outputs[0]) {
@@ -175,7 +175,7 @@ Status strideFirstLayer(Network& half, const Network& full, TensorId input) {
             return badInput("an output is no map that could be upsampled");
         }
         half.tensors[small].name += "_half";
-        large.viewOf = kNone;
+        large.viewOf = TensorId::None;
         half.outputs[at] = half.add(large);
         half.operators.push_back(
             nearestResize(half, small, half.outputs[at], large.name + "_upsample"));

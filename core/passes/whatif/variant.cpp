@@ -3,6 +3,7 @@
 #include <functional>
 
 #include "core/passes/fuse/grids.hpp"
+#include "core/passes/rewrite/integer_ends.hpp"
 #include "core/passes/whatif/channels.hpp"
 #include "core/passes/whatif/image.hpp"
 #include "core/passes/whatif/quantize.hpp"
@@ -18,17 +19,19 @@ std::int64_t cropsAlong(std::int64_t length, std::int64_t crop) {
 
 class VariantBuilder {
 public:
-    VariantBuilder(const Model& imported, std::vector<InputShape> shapes, const FusionRules& rules,
-                   std::stop_token stop)
-        : imported_(imported), shapes_(std::move(shapes)), rules_(rules), stop_(std::move(stop)) {}
+    VariantBuilder(const Model& imported, std::vector<InputShape> shapes, WhatIf whatIf,
+                   const FusionRules& rules, std::stop_token stop)
+        : imported_(imported),
+          shapes_(std::move(shapes)),
+          whatIf_(std::move(whatIf)),
+          rules_(rules),
+          stop_(std::move(stop)) {}
 
-    Result<ModelVariant> build(const WhatIf& whatIf) {
+    Result<ModelVariant> build() {
         if (const Status loaded = load(); !loaded) {
             return errorOf(loaded);
         }
-        if (variant_.model->reshaped) {
-            warnOfInventedBatch();
-        }
+        const WhatIf& whatIf = whatIf_;
         Network& network = variant_.network;
         const std::vector<std::tuple<bool, std::string_view, std::function<Status()>>> passes = {
             {whatIf.crop.has_value(), "--crop", [&] { return crop(whatIf.crop.value()); }},
@@ -48,21 +51,20 @@ public:
             if (const Status status =
                     network.fullySized() ? apply() : badInput("some sizes are unknown");
                 !status) {
-                return inFile({fmt::format("{} cannot apply: {}", option, status.error().cause)},
+                return inFile({.cause = status.error().cause, .option = std::string(option)},
                               imported_.path);
             }
+            variant_.faithful = false;
             assignReach(network);
         }
         if (whatIf.asInt8 && quantizeToInt8(network)) {
             removeIdleConversions(network);
+            variant_.faithful = false;
         } else if (whatIf.asInt8) {
             variant_.warnings.emplace_back(
                 "Nothing in the model is float, so --as-int8 changes nothing.");
         }
-        if (whatIf.int8Io) {
-            removeFloatEnds(network);
-        }
-        if (whatIf.any()) {
+        if (!variant_.faithful) {
             removeUnused(network, true);
         }
         return std::move(variant_);
@@ -71,23 +73,14 @@ public:
 private:
     Status load() {
         return inferShapes(imported_, shapes_, stop_).and_then([&](Model model) {
+            if (whatIf_.int8Io) {
+                removeFloatEnds(model);
+            }
             variant_.model = std::make_shared<const Model>(std::move(model));
             return fuse(*variant_.model, rules_).map([&](Network network) {
                 variant_.network = std::move(network);
             });
         });
-    }
-
-    void warnOfInventedBatch() {
-        const Result<Network> filed =
-            inferShapes(imported_, {}, stop_).and_then([&](const Model& model) {
-                return fuse(model, rules_);
-            });
-        if (const Status same = filed ? requireSameBatch(*filed, variant_.network) : Status();
-            !same) {
-            variant_.warnings.push_back(fmt::format(
-                "The model is probably not meant for this input size: {}.", same.error().cause));
-        }
     }
 
     Status resize(const Network& full, TensorId input, const GridSize& size) {
@@ -141,6 +134,7 @@ private:
 
     const Model& imported_;
     std::vector<InputShape> shapes_;
+    WhatIf whatIf_;
     FusionRules rules_;
     std::stop_token stop_;
     ModelVariant variant_;
@@ -151,7 +145,7 @@ private:
 Result<ModelVariant> buildVariant(const Model& imported, const std::vector<InputShape>& inputShapes,
                                   const WhatIf& whatIf, const FusionRules& rules,
                                   const std::stop_token& stop) {
-    return VariantBuilder(imported, inputShapes, rules, stop).build(whatIf);
+    return VariantBuilder(imported, inputShapes, whatIf, rules, stop).build();
 }
 
 }  // namespace fitscope

@@ -11,6 +11,7 @@ namespace fitscope {
 struct ModelVariant {
     std::shared_ptr<const Model> model;
     Network network;
+    bool faithful = true;   // The network is the model, fused: no what-if has changed it since.
     std::int64_t runs = 1;  // Crops that cover the input.
     std::vector<std::string> warnings;
 };

@@ -63,7 +63,7 @@ std::vector<Run> splitIntoRuns(Items items, const std::vector<int>& byBirth) {
             runs.emplace_back();
             lastStep = life.last;
         }
-        lastStep = std::max(lastStep, life.last);
+        lastStep = std::max<int>(lastStep, life.last);
         runs.back().items.push_back(std::move(items[item]));
         runs.back().indices.push_back(item);
     }

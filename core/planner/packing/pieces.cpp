@@ -28,11 +28,11 @@ int addInner(Item& item, Piece inner, const OpRange& outerLife, int outerPiece) 
                  std::max(item.life.last, inner.life.last)};
     item.size = std::max(item.size, inner.offset + inner.size);
     if (inner.life.last > outerLife.last) {
-        item.pieces.push_back({{std::max(inner.life.first, outerLife.last + 1), inner.life.last},
+        item.pieces.push_back({{std::max(inner.life.first, outerLife.last.next()), inner.life.last},
                                inner.offset,
                                inner.size});
     }
-    inner.life.last = std::min(inner.life.last, outerLife.first - 1);
+    inner.life.last = std::min(inner.life.last, outerLife.first.previous());
     if (inner.life.size() <= 0 || inner.size == 0) {
         return outerPiece;
     }

@@ -21,7 +21,7 @@ std::string roomInWords(const Room& room) {
 }
 
 std::string_view outlookOf(const Outcome& outcome, const Room& room) {
-    const Bytes peak = outcome.memory.peak.value_or(0);
+    const Bytes peak = outcome.memory.bounds.value().peak;
     switch (outcome.verdict) {
         case Verdict::FitsFast:
             return "It may fit on chip; confirm with ST's compiler.";
@@ -42,22 +42,22 @@ std::string_view outlookOf(const Outcome& outcome, const Room& room) {
 }
 
 Finding outlook(const Outcome& outcome, const Room& room) {
-    const MemoryFigures& memory = outcome.memory;
+    const NeedBounds& bounds = outcome.memory.bounds.value();
     std::string text = fmt::format(
         "Neural-ART needs at least {} between two operators, and {} are alive at the peak. With a "
         "margin for the compiler's own buffers, allow {}.",
-        formatSize(memory.lowerBound, ""), formatSize(memory.peak, ""),
-        formatSize(memory.withMargin, ""));
+        formatSize(bounds.least), formatSize(bounds.peak), formatSize(bounds.ample));
     if (room.fast != kUnlimited) {
         text += fmt::format(" {}. {}", roomInWords(room), outlookOf(outcome, room));
     }
-    return {"neural_art_outlook", text};
+    return {FindingKind::NeuralArtOutlook, text};
 }
 
 std::optional<Finding> oversizeTensors(const Network& network, const Room& room) {
     std::vector<TensorId> ids;
-    for (TensorId id = 0; id < countOf(network.tensors); ++id) {
-        if (network.tensors[id].viewOf == kNone && network.tensors[id].bytes() > room.fastRun) {
+    for (const TensorId id : network.tensors.ids()) {
+        if (network.tensors[id].viewOf == TensorId::None &&
+            network.tensors[id].bytes() > room.fastRun) {
             ids.push_back(id);
         }
     }
@@ -73,7 +73,7 @@ std::optional<Finding> oversizeTensors(const Network& network, const Room& room)
         names[at] = fmt::format("{} ({})", shortened(tensor.name), formatSize(tensor.bytes()));
     }
     return Finding{
-        .kind = "too_large_for_chip",
+        .kind = FindingKind::TooLargeForChip,
         .text = fmt::format("{} {} larger than the longest run of on-chip memory, {}: {}. A buffer "
                             "cannot be split, so {}.",
                             counted(countOf(ids), "tensor"), ids.size() == 1 ? "is" : "are",
@@ -88,7 +88,7 @@ Finding weightsAgainstFlash(Bytes weights, Bytes flash) {
     if (weightsWithMargin(weights) > flash) {
         result = "RAM would have to hold what exceeds";
     }
-    return {"weights_in_flash",
+    return {FindingKind::WeightsInFlash,
             fmt::format("The weights take about {}, or {} with a margin for the compiler's layout. "
                         "{} the {} of flash.",
                         formatSize(weights), formatSize(weightsWithMargin(weights)), result,
@@ -99,19 +99,21 @@ Finding weightsAgainstFlash(Bytes weights, Bytes flash) {
 
 std::vector<Finding> mappingFindings(const Network& network) {
     std::vector<Finding> findings;
-    const auto note = [&](const char* kind, Unit unit, fmt::format_string<std::string> sentence) {
+    const auto note = [&](FindingKind kind, Unit unit, fmt::format_string<std::string> sentence) {
         const std::vector<OperatorGroup> groups = operatorsOn(network, unit);
         if (!groups.empty()) {
             findings.push_back(
                 {kind, fmt::format(sentence, listGroups(groups)), operatorsOf(groups)});
         }
     };
-    note("cpu_fallback", Unit::CpuFloat,
+    note(FindingKind::CpuFallback, Unit::CpuFloat,
          "The NPU runs int8 only, and not every operator. These run on the CPU in float32, at 4 "
          "bytes an element: {}.");
-    note("cpu_fallback", Unit::CpuInt8, "These run on the CPU in int8, which is no error: {}.");
-    note("npu_or_cpu", Unit::Either, "These run on the NPU or the CPU, by their parameters: {}.");
-    note("unlisted_operator", Unit::Unlisted,
+    note(FindingKind::CpuFallback, Unit::CpuInt8,
+         "These run on the CPU in int8, which is no error: {}.");
+    note(FindingKind::NpuOrCpu, Unit::Either,
+         "These run on the NPU or the CPU, by their parameters: {}.");
+    note(FindingKind::UnlistedOperator, Unit::Unlisted,
          "fitscope does not know whether or where Neural-ART runs these; check ST's operator "
          "table: {}.");
     return findings;

@@ -1,19 +1,44 @@
 #include "core/runtimes/neural_art/mapping.hpp"
 
 #include <algorithm>
+#include <array>
 #include <set>
 
 namespace fitscope::neural_art {
 namespace {
 
-constexpr std::string_view kOnNpu =
-    "Conv Gemm MatMul MaxPool AveragePool GlobalMaxPool GlobalAveragePool Add Sub Mul Relu Relu6 "
-    "Clip LeakyRelu PRelu Sigmoid Swish Tanh HardSwish Slice Identity";
-constexpr std::string_view kOnEither =
-    "Concat Split Pad Transpose ReduceMean ConvTranspose BatchNormalization";
-constexpr std::string_view kOnCpuInt8 = "Softmax Div DepthToSpace";
-constexpr std::string_view kOnCpuFloat =
-    "RESIZE_BILINEAR Upsample ArgMax Gather InstanceNormalization Pow ReduceSum";
+constexpr std::array kOnNpu = {Family::Conv,
+                               Family::Gemm,
+                               Family::MatMul,
+                               Family::MaxPool,
+                               Family::AveragePool,
+                               Family::GlobalMaxPool,
+                               Family::GlobalAveragePool,
+                               Family::Add,
+                               Family::Sub,
+                               Family::Mul,
+                               Family::Relu,
+                               Family::Relu6,
+                               Family::Clip,
+                               Family::LeakyRelu,
+                               Family::PRelu,
+                               Family::Sigmoid,
+                               Family::Swish,
+                               Family::Tanh,
+                               Family::HardSwish,
+                               Family::Slice,
+                               Family::Identity};
+constexpr std::array kOnEither = {Family::Concat,
+                                  Family::Split,
+                                  Family::Pad,
+                                  Family::Transpose,
+                                  Family::ReduceMean,
+                                  Family::ConvTranspose,
+                                  Family::BatchNormalization};
+constexpr std::array kOnCpuInt8 = {Family::Softmax, Family::Div, Family::DepthToSpace};
+constexpr std::array kOnCpuFloat = {Family::Upsample, Family::ArgMax,
+                                    Family::Gather,   Family::InstanceNormalization,
+                                    Family::Pow,      Family::ReduceSum};
 
 Unit unitOfResize(const Network& network, const Operator& op) {
     if (op.reach == Reach::Resample && op.resampling.sampling == Sampling::Floor &&
@@ -24,19 +49,21 @@ Unit unitOfResize(const Network& network, const Operator& op) {
 }
 
 Unit unitInInt8(const Network& network, const Operator& op) {
-    if (listsWord(kOnCpuFloat, op.type) || listsWord(kOnCpuFloat, op.family)) {
+    if (contains(kOnCpuFloat, op.family) ||
+        (network.format == Format::TfLite && op.role == Role::Resize &&
+         op.resampling.sampling == Sampling::Linear)) {
         return Unit::CpuFloat;
     }
     if (op.role == Role::Resize) {
         return unitOfResize(network, op);
     }
-    if (listsWord(kOnNpu, op.family) || (op.family == "Div" && op.inputs.size() == 1)) {
+    if (contains(kOnNpu, op.family) || (op.family == Family::Div && op.inputs.size() == 1)) {
         return Unit::Npu;
     }
-    if (listsWord(kOnEither, op.family) || isOneOf(op.role, {Role::Quantize, Role::Dequantize})) {
+    if (contains(kOnEither, op.family) || isOneOf(op.role, {Role::Quantize, Role::Dequantize})) {
         return Unit::Either;
     }
-    return listsWord(kOnCpuInt8, op.family) ? Unit::CpuInt8 : Unit::Unlisted;
+    return contains(kOnCpuInt8, op.family) ? Unit::CpuInt8 : Unit::Unlisted;
 }
 
 }  // namespace
@@ -54,25 +81,26 @@ Unit unitOf(const Network& network, const Operator& op) {
 }
 
 std::vector<OperatorGroup> operatorsOn(const Network& network, Unit unit) {
-    return groupOperators(network, [&](int index) {
+    return groupOperators(network, [&](OpId index) {
         const Operator& op = network.operators[index];
         return unitOf(network, op) == unit ? op.type : "";
     });
 }
 
-std::vector<OperatorGroup> refusedOperators(const Model& model, const Network& network) {
-    std::set<std::string> customTypes;
-    for (const Node& node : model.main().nodes) {
-        if (node.domain == "tflite.custom") {
-            customTypes.insert(node.type);
-        }
-    }
-    return groupOperators(network, [&](int index) -> std::string {
+std::vector<OperatorGroup> hybridOperators(const Network& network) {
+    return groupOperators(network, [&](OpId index) {
+        return isDynamicallyQuantized(network, network.operators[index])
+                   ? "integer weights with float activations (quantize the activations too)"
+                   : "";
+    });
+}
+
+std::vector<OperatorGroup> customOperators(const Model& model, const Network& network) {
+    return groupOperators(network, [&](OpId index) {
         const Operator& op = network.operators[index];
-        if (isDynamicallyQuantized(network, op)) {
-            return "integer weights with float activations (quantize the activations too)";
-        }
-        return customTypes.contains(op.type) ? "the custom operator " + op.type : "";
+        return op.mainNode && model[*op.mainNode].isTfLiteCustom()
+                   ? "the custom operator " + op.type
+                   : "";
     });
 }
 

@@ -15,7 +15,9 @@ enum class Unit : std::uint8_t {
 
 [[nodiscard]] Unit unitOf(const Network& network, const Operator& op);
 [[nodiscard]] std::vector<OperatorGroup> operatorsOn(const Network& network, Unit unit);
-[[nodiscard]] std::vector<OperatorGroup> refusedOperators(const Model& model,
-                                                          const Network& network);
+// It refuses both kinds.
+[[nodiscard]] std::vector<OperatorGroup> hybridOperators(const Network& network);
+[[nodiscard]] std::vector<OperatorGroup> customOperators(const Model& model,
+                                                         const Network& network);
 
 }  // namespace fitscope::neural_art

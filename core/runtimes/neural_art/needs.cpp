@@ -30,7 +30,7 @@ Bytes floatCopyBytes(const Network& network, const Operator& op) {
 
 std::vector<Buffer> wholeTensors(const Network& network, const Lifetimes& lifetimes) {
     std::vector<Buffer> buffers;
-    for (TensorId id = 0; id < countOf(network.tensors); ++id) {
+    for (const TensorId id : network.tensors.ids()) {
         const Tensor& tensor = network.tensors[id];
         if (lifetimes.stored(id)) {
             buffers.push_back({.name = tensor.name,
@@ -39,7 +39,7 @@ std::vector<Buffer> wholeTensors(const Network& network, const Lifetimes& lifeti
                                .life = lifetimes.life(id)});
         }
     }
-    for (int op = 0; op < network.size(); ++op) {
+    for (const OpId op : network.ops()) {
         if (const Bytes growth = floatCopyBytes(network, network.operators[op]); growth > 0) {
             buffers.push_back({.name = network.operators[op].name + " (float copies)",
                                .kind = BufferKind::Scratch,
@@ -59,7 +59,7 @@ std::vector<Buffer> wholeTensors(const Network& network, const Lifetimes& lifeti
 
 // Only memory carries data between operators, except into a pool that the hardware chains on.
 void measureCarried(const Network& network, const Lifetimes& lifetimes, Needs& needs) {
-    const std::vector<std::vector<int>> readers = readersOf(network);
+    const ByTensor<std::vector<OpId>> readers = readersOf(network);
     const auto chained = [&](TensorId id) {
         return lifetimes.born(id) >= 0 && readers[id].size() == 1 &&
                readers[id][0] == lifetimes.dies(id) &&
@@ -67,19 +67,19 @@ void measureCarried(const Network& network, const Lifetimes& lifetimes, Needs& n
     };
     Profile gaps(network.size() + 1);  // Gap i lies in front of operator i.
     needs.largestCarried.resize(network.size());
-    for (TensorId id = 0; id < countOf(network.tensors); ++id) {
+    for (const TensorId id : network.tensors.ids()) {
         const OpRange life = {lifetimes.born(id) + 1, lifetimes.dies(id)};
         if (!lifetimes.stored(id) || life.size() < 1 || chained(id)) {
             continue;
         }
         gaps.add(life, network.tensors[id].bytes());
-        for (const int op : {lifetimes.life(id).first, lifetimes.life(id).last}) {
+        for (const OpId op : {lifetimes.life(id).first, lifetimes.life(id).last}) {
             needs.largestCarried[op] =
                 std::max(needs.largestCarried[op], network.tensors[id].bytes());
         }
     }
     const std::vector<Bytes> totals = gaps.totals();
-    for (int op = 0; op < network.size(); ++op) {
+    for (const OpId op : network.ops()) {
         needs.carried.push_back(std::max(totals[op], totals[op + 1]) + network.stateBytes());
     }
     needs.lowerBound = peakOf(needs.carried);
@@ -108,7 +108,7 @@ Needs measureNeeds(const Network& network, const std::stop_token& stop) {
     needs.plan.stages = stagesFromBuffers(network, needs.plan.buffers);
     placeBuffers(needs.plan, Effort::Quick, stop);
     measureCarried(network, lifetimes, needs);
-    for (int index = 0; index < network.size(); ++index) {
+    for (const OpId index : network.ops()) {
         const Operator& op = network.operators[index];
         Stage& stage = needs.plan.stages[index];
         stage.traffic.reset();

@@ -1,7 +1,8 @@
+#include "core/runtimes/neural_art/neural_art.hpp"
+
 #include <algorithm>
 
 #include "core/graph/lifetimes.hpp"
-#include "core/passes/whatif/quantize.hpp"
 #include "core/runtimes/neural_art/findings.hpp"
 #include "core/runtimes/neural_art/mapping.hpp"
 
@@ -51,8 +52,14 @@ Verdict outlookFor(Bytes withMargin, Bytes largestTensor, const Room& room) {
                : Verdict::CannotTell;
 }
 
-std::optional<Bytes> weightsOnceQuantized(Network network) {
-    return quantizeToInt8(network) ? std::optional(network.weightBytes()) : std::nullopt;
+std::vector<OwnFigure> figuresOf(const NeedBounds& bounds) {
+    return {{"lower_bound_bytes", "Lower bound", bounds.least, "below which it cannot fit"},
+            {"peak_bytes", "Peak", bounds.peak, "alive during one operator"},
+            {.key = "with_margin_bytes",
+             .label = "Need with margin",
+             .bytes = bounds.ample,
+             .remark = "with room for the compiler's own buffers",
+             .headline = true}};
 }
 
 class Assessment final : public Prepared {
@@ -60,8 +67,8 @@ public:
     Assessment(const Subject& subject, const std::stop_token& stop)
         : network_(subject.network),
           needs_(measureNeeds(*network_, stop)),
-          int8Weights_(weightsOnceQuantized(*network_)),
-          refused_(refusedOperators(*subject.model, *network_)),
+          hybrid_(hybridOperators(*network_)),
+          custom_(customOperators(*subject.model, *network_)),
           mapping_(mappingFindings(*network_)) {}
 
     [[nodiscard]] Outcome plan(const Target& target) const override {
@@ -74,18 +81,16 @@ public:
         const Bytes lowerBound = needs_.lowerBound + beyondFlash(needs_.weights);
         const Bytes withMargin = needs_.withMargin + beyondFlash(weightsWithMargin(needs_.weights));
         const bool outgrowsRun = needs_.largestTensor > room.boardRun;
+        const NeedBounds bounds{lowerBound, needs_.peak, withMargin};
         Outcome outcome{
             .verdict = outlookFor(withMargin, needs_.largestTensor, room),
             .plan = needs_.plan,
             .memory = {.noPoolFloor =
                            std::max(withMargin,
                                     outgrowsRun ? needs_.largestTensor + room.fastOutsideRun : 0),
-                       .lowerBound = lowerBound,
-                       .peak = needs_.peak,
-                       .withMargin = withMargin},
-            .flash = {.weights = needs_.weights,
-                      .plan = needs_.weights,
-                      .int8Estimate = int8Weights_},
+                       .bounds = bounds,
+                       .own = figuresOf(bounds)},
+            .flash = {.weights = needs_.weights, .plan = flashFor(*network_, needs_.plan)},
             .estimate = true,
             .realOffsets = false,
             .judgedFlash = true};
@@ -101,44 +106,52 @@ public:
         if (!outcome.failures.empty()) {
             outcome.verdict = Verdict::DoesNotFit;
         }
-        refuseOperators(outcome, refused_);
+        refuseOperators(outcome, custom_, "lacks");
+        refuseOperators(outcome, hybrid_);
         outcome.findings = memoryFindings(*network_, outcome, room, budgets);
         outcome.findings.insert(outcome.findings.end(), mapping_.begin(), mapping_.end());
         return outcome;
     }
 
+    [[nodiscard]] Bytes flashFor(const Network& network, const Plan& /*plan*/) const override {
+        return network.weightBytes();
+    }
+
 private:
     std::shared_ptr<const Network> network_;
     Needs needs_;
-    std::optional<Bytes> int8Weights_;
-    std::vector<OperatorGroup> refused_;
+    std::vector<OperatorGroup> hybrid_;
+    std::vector<OperatorGroup> custom_;
     std::vector<Finding> mapping_;
 };
 
 }  // namespace
-}  // namespace fitscope::neural_art
-
-namespace fitscope {
-
-Runtime neuralArtRuntime() {
+Runtime runtime() {
     return {
-        .kind = RuntimeKind::NeuralArt,
-        .title = "ST Neural-ART",
-        .summary = "Bounds on what ST's closed compiler for the STM32N6 will need.",
-        .assumptions = {"ST's compiler is closed. The rule was fitted to 18 public builds and "
-                        "predicts the outcome, not ST's figures.",
-                        "Tensors are not tiled, and each lies whole in one run of touching pools "
-                        "(--enable-virtual-mem-pools).",
-                        "A quantized model's inputs and outputs are int8."},
+        .name = kName,
+        .wording = {.title = "ST Neural-ART",
+                    .summary = "Bounds on what ST's closed compiler for the STM32N6 will need.",
+                    .assumptions =
+                        {"ST's compiler is closed. The rule was fitted to 18 public builds and "
+                         "predicts the outcome, not ST's figures.",
+                         "Tensors are not tiled, and each lies whole in one run of touching pools "
+                         "(--enable-virtual-mem-pools).",
+                         "A quantized model's inputs and outputs are int8."},
+                    .confirmation = "Confirm with ST's compiler.",
+                    .inFast = "activations, as ST's compiler spreads them",
+                    .inSlow = "the activations that the chip cannot hold"},
+        .certainty = Certainty::Bounds,
+        .needsItsOwnChip = true,
         .fusion =
             [](Format) {
-                return FusionRules{
-                    .foldPads = true, .foldGatedActivations = true, .keepFloatCopies = true};
+                return FusionRules{.padsIntoConvs = true,
+                                   .padsIntoPools = true,
+                                   .mergeGelu = true,
+                                   .mergeSwish = true,
+                                   .keepFloatCopies = true};
             },
-        .prepare = [](const Subject& subject,
-                      const std::stop_token& stop) -> std::unique_ptr<Prepared> {
-            return std::make_unique<neural_art::Assessment>(subject, stop);
-        }};
+        .prepare = [](const Subject& subject, const std::stop_token& stop)
+            -> std::unique_ptr<Prepared> { return std::make_unique<Assessment>(subject, stop); }};
 }
 
-}  // namespace fitscope
+}  // namespace fitscope::neural_art

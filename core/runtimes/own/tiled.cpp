@@ -1,28 +1,30 @@
 #include "core/base/limits.hpp"
 #include "core/base/sizes.hpp"
+#include "core/plan/stream.hpp"
 #include "core/planner/tiled_planner.hpp"
+#include "core/runtimes/own/own.hpp"
 #include "core/runtimes/own/own_plans.hpp"
-#include "core/runtimes/own/stream.hpp"
 #include "core/runtimes/single_block.hpp"
 
 namespace fitscope {
 namespace {
 
-class PreparedTiled final : public Prepared {
+class PreparedTiled final : public OwnPlans {
 public:
     PreparedTiled(const Subject& subject, const std::stop_token& stop)
-        : network_(subject.network),
-          weights_(subject, stop),
-          streamed_(subject.options.streamInput ? withStreamSource(*network_) : std::nullopt),
+        : OwnPlans(subject, stop),
+          streamedInput_(subject.options.streamInput ? streamableInput(network()) : std::nullopt),
+          streamed_(streamedInput_ ? std::optional(withStreamSource(network(), *streamedInput_))
+                                   : std::nullopt),
           // A stage's weights are unpacked together, so with lz4 they must fit the reserve.
-          planner_(streamed_ ? *streamed_ : *network_, subject.options,
-                   subject.options.lz4 ? weights_.reserve() : kUnlimited, stop),
-          taken_(network_->stateBytes() + weights_.reserve()) {
+          planner_(streamed_ ? *streamed_ : network(), subject.options,
+                   subject.options.lz4 ? reserve() : kUnlimited, stop),
+          taken_(network().stateBytes() + reserve()) {
         if (subject.options.streamInput && !streamed_) {
             warnings_.emplace_back(
                 "No input has rows to stream, so --stream-input changes nothing.");
         }
-        if (std::ranges::any_of(network_->tensors, [](const Tensor& tensor) {
+        if (std::ranges::any_of(network().tensors, [](const Tensor& tensor) {
                 return tensor.rank() > 2 &&
                        std::ranges::max(tensor.shape.value()) > limits::kTiledAxis;
             })) {
@@ -54,21 +56,8 @@ public:
         outcome.memory = figuresOf(outcome.plan);
         outcome.warnings = warnings_;
         addFindings(outcome, fast);
-        weights_.addTo(outcome, budgets);
+        addWeights(outcome, budgets);
         return outcome;
-    }
-
-    [[nodiscard]] Result<std::vector<StageTrace>> trace(const Target& target) const override {
-        const auto [fast, slow] = limitsOf(target.usable());
-        const TiledPlanner::PlanPtr plan = planner_.fit(fast, slow);
-        if (!plan) {
-            return badInput("a plan that does not fit has no trace");
-        }
-        Result<std::vector<StageTrace>> traces = replayOwnPlan(planner_.graph(), *plan);
-        if (traces && streamed_) {
-            hideStreamSource(*plan, *traces);
-        }
-        return traces;
     }
 
 private:
@@ -77,14 +66,11 @@ private:
     }
 
     void present(Plan& plan) const {
-        if (streamed_) {
-            hideStreamSource(plan);
+        if (streamedInput_) {
+            hideStreamSource(plan, *streamedInput_);
         }
-        addState(*network_, plan);
-        for (Stage& stage : plan.stages) {
-            stage.fastBytes += weights_.reserve();
-            stage.scratchBytes += weights_.reserve();
-        }
+        addState(network(), plan);
+        plan.addReserve(reserve());
     }
 
     [[nodiscard]] MemoryFigures figuresOf(const Plan& plan) const {
@@ -95,28 +81,28 @@ private:
                 .slow = plan.slowBytes,
                 .traffic = plan.traffic(),
                 .weightRead = plan.weightReadBytes(),
-                .recompute = ratioOf(plan.extraMacs(), network_->macs())};
+                .recompute = ratioOf(plan.extraMacs(), network().macs())};
     }
 
     void addFindings(Outcome& outcome, Bytes fast) const {
         if (fast >= planner_.arena().plan.fastBytes) {
-            ArenaPlan arena{.sharedConcats = planner_.arena().sharedConcats};
-            for (int& op : arena.sharedConcats) {
-                op -= streamed_ ? 1 : 0;
+            std::vector<OpId> concats = planner_.arena().sharedConcats;
+            for (OpId& op : concats) {
+                op = OpId(planner_.graph().shownAs(op));
             }
-            noteSharedConcats(*network_, arena, outcome);
+            noteSharedConcats(concats, outcome);
         } else if (const SearchLimits& limits = planner_.candidates().limits; limits.narrowed()) {
             outcome.findings.push_back(
-                {"narrowed_search", fmt::format("The graph is large or branchy, so the search kept "
-                                                "to stages of at most {} operators "
-                                                "and {} freely placed tensors at a cut. A wider "
-                                                "search might need less memory.",
-                                                limits.stageOperators, limits.freeTensors)});
+                {FindingKind::NarrowedSearch,
+                 fmt::format("The graph is large or branchy, so the search kept "
+                             "to stages of at most {} operators "
+                             "and {} freely placed tensors at a cut. A wider "
+                             "search might need less memory.",
+                             limits.stageOperators, limits.freeTensors)});
         }
     }
 
-    std::shared_ptr<const Network> network_;
-    WeightStore weights_;
+    std::optional<TensorId> streamedInput_;
     std::optional<Network> streamed_;
     TiledPlanner planner_;
     Bytes taken_;  // Fast memory that no plan can use: state, and unpacked weights.
@@ -127,22 +113,28 @@ private:
 
 Runtime tiledRuntime() {
     return {
-        .kind = RuntimeKind::Tiled,
-        .title = "Tiled plan",
-        .summary =
-            "fitscope's own plan: stages fused over tiles, with a slow pool for what crosses "
-            "between them.",
-        .assumptions =
-            {"The figures hold for a runtime that executes this plan. fitscope ships none, and a "
-             "vendor's compiler will not reach them.",
-             "Tiled stages need channel-last tensors, kernels that work on a sub-rectangle and on "
-             "rows in a ring, and copies to and from the slow pool.",
-             "Weights are read in place from flash, once for each tile.",
-             "Kernel scratch, the stack, the runtime's own records and double buffers for DMA are "
-             "not counted."},
+        .name = kDefaultRuntime,
+        .wording =
+            {.title = "Tiled plan",
+             .summary =
+                 "fitscope's own plan: stages fused over tiles, with a slow pool for what crosses "
+                 "between them.",
+             .assumptions = {"The figures hold for a runtime that executes this plan. fitscope "
+                             "ships none, and a "
+                             "vendor's compiler will not reach them.",
+                             "Tiled stages need channel-last tensors, kernels that work on a "
+                             "sub-rectangle and on "
+                             "rows in a ring, and copies to and from the slow pool.",
+                             "Weights are read in place from flash, once for each tile.",
+                             "Kernel scratch, the stack, the runtime's own records and double "
+                             "buffers for DMA are "
+                             "not counted."},
+             .whenOffered = kOwnPlanCaveat,
+             .inFast = "the running stage's tensors",
+             .inSlow = "tensors between stages"},
+        .options = {option::kObjective, option::kMaxRecompute, option::kStreamInput, option::kLz4},
         .tiles = true,
-        .compresses = true,
-        .fusion = [](Format) { return FusionRules(); },
+        .prefersResize = false,
         .prepare = [](const Subject& subject, const std::stop_token& stop)
             -> std::unique_ptr<Prepared> { return std::make_unique<PreparedTiled>(subject, stop); },
     };

@@ -55,7 +55,7 @@ public:
     void addScratchTo(std::vector<Request>& requests) {
         std::ranges::stable_sort(runs_, {}, &Run::body);
         for (const Run& run : runs_) {
-            addScratch(requests, scratchOf(model_, *run.node), run.node->name,
+            addScratch(requests, scratchOf(callOf(model_, *run.node)), run.node->name,
                        requestOver(run.steps, run.body));
         }
     }
@@ -70,7 +70,7 @@ private:
     };
 
     [[nodiscard]] Request requestOver(OpRange steps, int body) const {
-        steps.last = std::max(steps.last, calledAgainAt_[body]);
+        steps.last = std::max(steps.last, OpId(calledAgainAt_[body]));
         const auto opAt = [&](int step) { return opAtStep_[std::max(step, 0)]; };
         return {.buffer = {.life = {opAt(steps.first), opAt(steps.last)}},
                 .steps = steps,
@@ -181,11 +181,12 @@ void countOperator(const Network& network, const Operator& op, Demand& demand) {
 }  // namespace
 
 Demand demandOfFile(const Model& model, const Network& network) {
-    std::map<std::string_view, TensorId> tensorsByName;
-    for (TensorId id = 0; id < countOf(network.tensors); ++id) {
-        tensorsByName.emplace(network.tensors[id].name, id);
+    std::map<ValueId, TensorId> tensorOf;
+    for (const TensorId id : network.tensors.ids()) {
+        tensorOf.emplace(network.tensors[id].value, id);
     }
-    Demand demand{.census = {.tensors = countOf(model.values), .state = network.stateBytes()},
+    Demand demand{.census = {.tensors = std::ranges::count(model.values, false, &Value::removed),
+                             .state = network.stateBytes()},
                   .fileBytes = model.stamp.size};
     Timeline timeline(model);
     const std::vector<bool> stored = storedInFile(model);
@@ -193,14 +194,14 @@ Demand demandOfFile(const Model& model, const Network& network) {
         const Value& value = model.values[index];
         const bool fixed =
             index < countOf(model.offlineOffsets) && model.offlineOffsets[index] >= 0;
-        if (stored[index] || value.bytes() == 0 || (value.state && !fixed)) {
+        if (stored[index] || value.removed || value.bytes() == 0 || (value.state && !fixed)) {
             continue;
         }
         Request request = timeline.requestFor(index);
         request.buffer.name = value.name;
         request.buffer.bytes = aligned(value.bytes());
-        const auto tensor = tensorsByName.find(value.name);
-        if (!request.nested && tensor != tensorsByName.end()) {
+        const auto tensor = tensorOf.find(static_cast<ValueId>(index));
+        if (tensor != tensorOf.end()) {
             request.buffer.tensor = tensor->second;
         }
         if (fixed) {
@@ -224,7 +225,7 @@ Demand demandOfConversion(const Network& network) {
                                         countOf(network.states),
                              .state = network.stateBytes()}};
     const Lifetimes lifetimes(network, Views::Copy);
-    for (TensorId id = 0; id < countOf(network.tensors); ++id) {
+    for (const TensorId id : network.tensors.ids()) {
         const Tensor& tensor = network.tensors[id];
         if (lifetimes.stored(id) && tensor.bytes() > 0) {
             const OpRange life = lifetimes.life(id);
@@ -235,9 +236,9 @@ Demand demandOfConversion(const Network& network) {
                                        life});
         }
     }
-    for (int index = 0; index < network.size(); ++index) {
+    for (const OpId index : network.ops()) {
         const Operator& op = network.operators[index];
-        addScratch(demand.requests, scratchOf(network, op), op.name,
+        addScratch(demand.requests, scratchOf(callOf(network, op)), op.name,
                    {{.life = {index, index}}, {index, index}});
         countOperator(network, op, demand);
     }

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "core/ops/meaning.hpp"
+
 namespace fitscope::tflm {
 namespace {
 
@@ -20,27 +22,106 @@ constexpr std::string_view kBuiltinKernels =
 constexpr std::string_view kCustomKernels = "CIRCULAR_BUFFER TFLite_Detection_PostProcess ethos-u";
 
 // ONNX operators that convert to those kernels one for one.
-constexpr std::string_view kConvertible =
-    "Abs Add And ArgMax ArgMin AveragePool BatchNormalization Cast Ceil Clip Concat "
-    "ConstantOfShape Conv ConvTranspose Cos CumSum DepthToSpace DequantizeLinear Div Elu Equal Exp "
-    "Expand Flatten Floor Gather GatherND Gemm GlobalAveragePool GlobalMaxPool Greater "
-    "GreaterOrEqual HardSigmoid HardSwish Identity If LeakyRelu Less LessOrEqual Log LogSoftmax "
-    "MatMul Max MaxPool Min Mul Neg Not Or Pad PRelu QuantizeLinear Reciprocal ReduceMax "
-    "ReduceMean ReduceMin ReduceSum Relu Relu6 Reshape Resize Round Shape Sigmoid Sin Slice "
-    "Softmax SpaceToDepth Split Sqrt Squeeze Sub Sum Tanh Transpose Unsqueeze Where";
+constexpr std::array kConvertible = {Family::Abs,
+                                     Family::Add,
+                                     Family::And,
+                                     Family::ArgMax,
+                                     Family::ArgMin,
+                                     Family::AveragePool,
+                                     Family::BatchNormalization,
+                                     Family::Cast,
+                                     Family::Ceil,
+                                     Family::Clip,
+                                     Family::Concat,
+                                     Family::ConstantOfShape,
+                                     Family::Conv,
+                                     Family::ConvTranspose,
+                                     Family::Cos,
+                                     Family::CumSum,
+                                     Family::DepthToSpace,
+                                     Family::DequantizeLinear,
+                                     Family::Div,
+                                     Family::Elu,
+                                     Family::Equal,
+                                     Family::Exp,
+                                     Family::Expand,
+                                     Family::Flatten,
+                                     Family::Floor,
+                                     Family::Gather,
+                                     Family::GatherND,
+                                     Family::Gemm,
+                                     Family::GlobalAveragePool,
+                                     Family::GlobalMaxPool,
+                                     Family::Greater,
+                                     Family::GreaterOrEqual,
+                                     Family::HardSigmoid,
+                                     Family::HardSwish,
+                                     Family::Identity,
+                                     Family::If,
+                                     Family::LeakyRelu,
+                                     Family::Less,
+                                     Family::LessOrEqual,
+                                     Family::Log,
+                                     Family::LogSoftmax,
+                                     Family::MatMul,
+                                     Family::Max,
+                                     Family::MaxPool,
+                                     Family::Min,
+                                     Family::Mul,
+                                     Family::Neg,
+                                     Family::Not,
+                                     Family::Or,
+                                     Family::Pad,
+                                     Family::PRelu,
+                                     Family::QuantizeLinear,
+                                     Family::Reciprocal,
+                                     Family::ReduceMax,
+                                     Family::ReduceMean,
+                                     Family::ReduceMin,
+                                     Family::ReduceSum,
+                                     Family::Relu,
+                                     Family::Relu6,
+                                     Family::Reshape,
+                                     Family::Resize,
+                                     Family::Upsample,
+                                     Family::Round,
+                                     Family::ShapeOf,
+                                     Family::Sigmoid,
+                                     Family::Sin,
+                                     Family::Slice,
+                                     Family::Softmax,
+                                     Family::SpaceToDepth,
+                                     Family::Split,
+                                     Family::Sqrt,
+                                     Family::Squeeze,
+                                     Family::Sub,
+                                     Family::Sum,
+                                     Family::Tanh,
+                                     Family::Transpose,
+                                     Family::Unsqueeze,
+                                     Family::Where};
 // Those that cannot be spelled with them.
-constexpr std::string_view kInconvertible =
-    "Bernoulli Compress ImageDecoder Multinomial NonMaxSuppression NonZero RandomNormal "
-    "RandomNormalLike RandomUniform RandomUniformLike RegexFullMatch StringConcat "
-    "StringNormalizer StringSplit TfIdfVectorizer TopK Unique";
-
-bool isCustom(const Node& node) {
-    return node.domain == "tflite.custom";
-}
+constexpr std::array kInconvertible = {Family::Bernoulli,
+                                       Family::Compress,
+                                       Family::ImageDecoder,
+                                       Family::Multinomial,
+                                       Family::NonMaxSuppression,
+                                       Family::NonZero,
+                                       Family::RandomNormal,
+                                       Family::RandomNormalLike,
+                                       Family::RandomUniform,
+                                       Family::RandomUniformLike,
+                                       Family::RegexFullMatch,
+                                       Family::StringConcat,
+                                       Family::StringNormalizer,
+                                       Family::StringSplit,
+                                       Family::TfIdfVectorizer,
+                                       Family::TopK,
+                                       Family::Unique};
 
 std::string missingKernel(const Node& node) {
-    const bool missing =
-        isCustom(node) ? node.type.starts_with("Flex") : !listsWord(kBuiltinKernels, node.type);
+    const bool missing = node.isTfLiteCustom() ? node.type.starts_with("Flex")
+                                               : !listsWord(kBuiltinKernels, node.type);
     return missing ? node.type : "";
 }
 
@@ -75,18 +156,35 @@ KernelGaps gapsInFile(const Model& model, const Network& network) {
     const std::vector<Node>& nodes = model.main().nodes;
     std::vector<bool> seen(model.bodies.size());
     KernelGaps gaps;
-    gaps.missing = groupOperators(network, [&](int op) {
-        if (isDynamicallyQuantized(network, network.operators[op])) {
-            return nodes[op].type + " with integer weights and float data";
+    const std::vector<std::optional<OpId>> operators = operatorsOfNodes(model, network);
+    // By the file's nodes, so that no what-if hides one.
+    for (std::size_t index = 0; index < nodes.size(); ++index) {
+        const Node& node = nodes[index];
+        const Call call = callOf(model, node);
+        std::string label = missingKernel(node);
+        if (hasFilter(roleOf(node)) && isFloat(call.input(mainInput(node)).type) &&
+            isInteger(call.input(1).type)) {
+            label = node.type + " with integer weights and float data";
         }
-        const std::string own = missingKernel(nodes[op]);
-        return own.empty() ? missingBelow(model, nodes[op], seen) : own;
-    });
-    const auto needsOwnKernel = [&](int op) {
-        const Node& node = nodes[op];
+        label = label.empty() ? missingBelow(model, node, seen) : label;
+        if (label.empty()) {
+            continue;
+        }
+        const auto known = std::ranges::find(gaps.missing, label, &OperatorGroup::label);
+        OperatorGroup& group =
+            known == gaps.missing.end() ? gaps.missing.emplace_back(OperatorGroup{label}) : *known;
+        if (operators[index]) {
+            group.operators.push_back(*operators[index]);
+        }
+    }
+    const auto needsOwnKernel = [&](OpId op) -> std::string {
+        if (!network.operators[op].mainNode) {
+            return "";
+        }
+        const Node& node = model[*network.operators[op].mainNode];
         const bool known = listsWord(kCustomKernels, node.type) ||
                            node.type.starts_with("Signal") || node.type.starts_with("Flex");
-        return isCustom(node) && !known ? node.type : "";
+        return node.isTfLiteCustom() && !known ? node.type : "";
     };
     warnOf(gaps, groupOperators(network, needsOwnKernel),
            "TFLM has no kernel for the custom operator {}. You must register your own, and its "
@@ -112,15 +210,15 @@ KernelGaps gapsInFile(const Model& model, const Network& network) {
 
 KernelGaps gapsInConversion(const Network& network) {
     KernelGaps gaps;
-    gaps.missing = groupOperators(network, [&](int index) {
+    gaps.missing = groupOperators(network, [&](OpId index) {
         const Operator& op = network.operators[index];
-        return listsWord(kInconvertible, op.family) ? op.type : "";
+        return contains(kInconvertible, op.family) ? op.type : "";
     });
     const auto needsRewriting = [&](int index) {
         const Operator& op = network.operators[index];
         const bool settled =
-            listsWord(kInconvertible, op.family) ||
-            (listsWord(kConvertible, op.family) && !isDynamicallyQuantized(network, op));
+            contains(kInconvertible, op.family) ||
+            (contains(kConvertible, op.family) && !isDynamicallyQuantized(network, op));
         return settled ? "" : op.type;
     };
     warnOf(gaps, groupOperators(network, needsRewriting),
@@ -132,9 +230,7 @@ KernelGaps gapsInConversion(const Network& network) {
 }  // namespace
 
 KernelGaps findKernelGaps(const Model& model, const Network& network) {
-    const bool asStored =
-        model.format == Format::TfLite && countOf(model.main().nodes) == network.size();
-    return asStored ? gapsInFile(model, network) : gapsInConversion(network);
+    return model.format == Format::TfLite ? gapsInFile(model, network) : gapsInConversion(network);
 }
 
 }  // namespace fitscope::tflm

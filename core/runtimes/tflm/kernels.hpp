@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/runtimes/tflm/calls.hpp"
 #include "core/runtimes/unsupported.hpp"
 
 // What TFLM's reference kernels can run, and the scratch buffers that they ask for.
@@ -13,7 +14,6 @@ struct KernelGaps {
 [[nodiscard]] KernelGaps findKernelGaps(const Model& model, const Network& network);
 
 // Sizes, not yet aligned, in the order in which the kernel asks.
-[[nodiscard]] std::vector<Bytes> scratchOf(const Model& model, const Node& node);
-[[nodiscard]] std::vector<Bytes> scratchOf(const Network& network, const Operator& op);
+[[nodiscard]] std::vector<Bytes> scratchOf(const Call& call);
 
 }  // namespace fitscope::tflm

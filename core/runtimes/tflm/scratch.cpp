@@ -17,37 +17,18 @@ std::vector<Bytes> reductionScratch(bool sumsIntegers, std::int64_t outputs, Byt
     return {sumsIntegers ? 4 * outputs : 0, 4 * rank, 4 * axes};
 }
 
-// A node's tensors. One that is absent or has no shape reads as empty.
-class Operands {
-public:
-    Operands(const Model& model, const Node& node) : model_(model), node_(node) {}
-
-    [[nodiscard]] Tensor input(int index) const { return tensorOf(node_.input(index)); }
-    [[nodiscard]] Tensor output() const {
-        return tensorOf(node_.outputs.empty() ? ValueId::None : node_.outputs.front());
-    }
-
-private:
-    [[nodiscard]] Tensor tensorOf(ValueId id) const {
-        return id == ValueId::None ? Tensor() : Tensor{"", model_[id].shape, model_[id].type};
-    }
-
-    const Model& model_;
-    const Node& node_;
-};
-
-std::int64_t lengthOf(const Tensor& tensor, int axis) {
-    return tensor.shape && axis < tensor.rank() ? (*tensor.shape)[axis] : 0;
+std::int64_t lengthOf(const Operand& operand, int axis) {
+    return operand.length(axis);
 }
 
-std::vector<Bytes> svdfScratch(const Operands& operands) {
+std::vector<Bytes> svdfScratch(const Call& operands) {
     const std::int64_t filters =
         cappedMultiply(lengthOf(operands.input(0), 0), lengthOf(operands.input(1), 0));
     return {cappedMultiply(4, filters),
             isInteger(operands.input(0).type) ? 4 * operands.output().elements() : 0};
 }
 
-std::vector<Bytes> detectionScratch(const Operands& operands) {
+std::vector<Bytes> detectionScratch(const Call& operands) {
     const std::int64_t boxes = lengthOf(operands.input(0), 1);
     const std::int64_t classes = lengthOf(operands.input(1), 2);
     const std::int64_t found = lengthOf(operands.output(), 1);
@@ -67,19 +48,18 @@ std::vector<Bytes> detectionScratch(const Operands& operands) {
 
 }  // namespace
 
-std::vector<Bytes> scratchOf(const Model& model, const Node& node) {
-    const Operands operands(model, node);
-    const std::string& type = node.type;
+std::vector<Bytes> scratchOf(const Call& operands) {
+    const std::string_view type = operands.kernel;
     const auto repeated = [](int count, Bytes size) { return std::vector<Bytes>(count, size); };
     if (listsWord("CONV_2D DEPTHWISE_CONV_2D FULLY_CONNECTED", type)) {
-        const Tensor filter = operands.input(1);
+        const Operand& filter = operands.input(1);
         return {filter.type == DataType::Int4 ? filter.elements() : 0};
     }
     if (type == "TRANSPOSE_CONV") {
         return transposeConvScratch(operands.input(2).type, operands.output().elements());
     }
     if (type == "MEAN" || type == "SUM" || type.starts_with("REDUCE_")) {
-        const Tensor input = operands.input(0);
+        const Operand& input = operands.input(0);
         return reductionScratch(isInteger(input.type) && !type.starts_with("REDUCE_"),
                                 operands.output().elements(), input.rank(),
                                 operands.input(1).elements());
@@ -94,29 +74,13 @@ std::vector<Bytes> scratchOf(const Model& model, const Node& node) {
         return repeated(2, Bytes{4} * operands.input(0).rank());
     }
     if (type == "ADD_N") {
-        return {Bytes{8} * countOf(node.inputs)};
+        return {Bytes{8} * countOf(operands.inputs)};
     }
     if (type == "ethos-u") {
-        return repeated(2, Bytes{8} * (countOf(node.inputs) + countOf(node.outputs)));
+        return repeated(2, Bytes{8} * (countOf(operands.inputs) + countOf(operands.outputs)));
     }
     return type == "TFLite_Detection_PostProcess" ? detectionScratch(operands)
                                                   : std::vector<Bytes>();
-}
-
-std::vector<Bytes> scratchOf(const Network& network, const Operator& op) {
-    if (op.inputs.empty() || op.outputs.empty()) {
-        return {};
-    }
-    const Tensor& input = network.inputOf(op);
-    const std::int64_t outputs = network.outputOf(op).elements();
-    if (op.role == Role::ConvTranspose) {
-        return transposeConvScratch(input.type, outputs);
-    }
-    const bool sums = listsWord("ReduceMean ReduceSum GlobalAveragePool", op.family);
-    if (sums || op.family.starts_with("Reduce")) {
-        return reductionScratch(sums && isInteger(input.type), outputs, input.rank(), 2);
-    }
-    return {};
 }
 
 }  // namespace fitscope::tflm

@@ -1,7 +1,9 @@
+#include "core/runtimes/tflm/tflm.hpp"
+
 #include <algorithm>
 
 #include "core/base/sizes.hpp"
-#include "core/passes/whatif/quantize.hpp"
+#include "core/check/checker.hpp"
 #include "core/planner/packing/packing.hpp"
 #include "core/runtimes/single_block.hpp"
 #include "core/runtimes/tflm/greedy.hpp"
@@ -48,30 +50,18 @@ Packing repack(const Demand& demand, const std::stop_token& stop) {
 }
 
 // A changed .tflite file keeps its real size, plus what the change adds to the estimate.
-FlashFigures flashOf(const Subject& subject, const Demand& demand, bool fromFile) {
-    const Model& model = *subject.model;
-    Network quantized = *subject.network;
-    const bool quantizes = quantizeToInt8(quantized);
-    Bytes correction = 0;
-    if (model.format == Format::TfLite && (quantizes || !fromFile)) {
-        if (const Result<Network> filed = fuse(model, {.asStored = true})) {
-            correction = model.stamp.size - demandOfConversion(*filed).fileBytes;
-        }
-    }
-    const auto estimateFor = [&](const Network& network) {
-        return std::max(demandOfConversion(network).fileBytes + correction, network.weightBytes());
-    };
-    return {.weights = subject.network->weightBytes(),
-            .plan = fromFile ? demand.fileBytes : estimateFor(*subject.network),
-            .int8Estimate = quantizes ? std::optional(estimateFor(quantized)) : std::nullopt,
-            .estimate = !fromFile};
+Bytes flashCorrection(const Model& model) {
+    const Result<Network> filed =
+        model.format == Format::TfLite ? fuse(model, {.asStored = true}) : badInput("no .tflite");
+    return filed ? model.stamp.size - demandOfConversion(*filed).fileBytes : 0;
 }
 
 class TensorArena final : public Prepared {
 public:
     TensorArena(const Subject& subject, const std::stop_token& stop)
         : gaps_(findKernelGaps(*subject.model, *subject.network)),
-          fromFile_(subject.asFiled && subject.model->format == Format::TfLite) {
+          fromFile_(subject.faithful && subject.model->format == Format::TfLite),
+          flashCorrection_(flashCorrection(*subject.model)) {
         const Network& network = *subject.network;
         Demand demand =
             fromFile_ ? demandOfFile(*subject.model, network) : demandOfConversion(network);
@@ -85,18 +75,26 @@ public:
             })) {
             repacked_ = repack(demand, stop);
         }
-        flash_ = flashOf(subject, demand, fromFile_);
+        const Model& model = *subject.model;
+        const bool edited =
+            model.reshaped || std::ranges::count(model.values, true, &Value::removed) > 0;
+        const bool measured = fromFile_ && !edited;
+        flash_ = {.weights = network.weightBytes(),
+                  .plan = measured ? model.stamp.size : flashFor(network, plan_),
+                  .estimate = !measured};
         addFindings(network);
     }
 
     [[nodiscard]] Outcome plan(const Target& target) const override {
         const Budgets budgets = target.usable();
         Outcome outcome = judgeSingleBlock(plan_, budgets);
-        outcome.memory.planned = planned_;
-        outcome.memory.persistent = persistent_;
+        std::vector<OwnFigure>& own = outcome.memory.own;
+        own = {{"planned_bytes", "Planned part", planned_, "by the runtime's own planner", exact_},
+               {"persistent_bytes", "Persistent part", persistent_}};
         if (repacked_) {
-            outcome.memory.repacked = std::min(repacked_->height, planned_);
-            outcome.memory.packingBound = repacked_->lowerBound + persistent_;
+            own.insert(own.begin(), packingBound(repacked_->lowerBound + persistent_));
+            own.push_back({"repacked_bytes", "Repacked", std::min(repacked_->height, planned_),
+                           "the planned part with fitscope's packing"});
         }
         outcome.flash = flash_;
         outcome.estimate = !exact_;
@@ -105,6 +103,17 @@ public:
         warnOfEstimates(outcome.warnings, budgets);
         refuseOperators(outcome, gaps_.missing);
         return outcome;
+    }
+
+    [[nodiscard]] Bytes flashFor(const Network& network, const Plan& /*plan*/) const override {
+        return std::max(demandOfConversion(network).fileBytes + flashCorrection_,
+                        network.weightBytes());
+    }
+
+    // An offline plan overlaps buffers on purpose, by rules of its own.
+    [[nodiscard]] Status check(const Network& network, const Plan& plan,
+                               const std::stop_token& /*stop*/) const override {
+        return repacked_ ? checkPlacement(network, plan) : checkBounds(network, plan);
     }
 
 private:
@@ -137,7 +146,7 @@ private:
     void addFindings(const Network& network) {
         const Bytes start = aligned(planned_ + persistent_ + (persistent_ / 4), kKiB);
         findings_.push_back(
-            {"arena_size",
+            {FindingKind::ArenaSize,
              fmt::format(
                  "Start with kTensorArenaSize = {} * 1024, aligned to 16 bytes. It covers {} "
                  "for tensors and scratch ({}), about {} for TFLM's records and state, and "
@@ -147,29 +156,29 @@ private:
                  exact_ ? "as TFLM's planner places them" : "an estimate",
                  formatExactSize(persistent_))});
         if (!repacked_) {
-            findings_.push_back({"offline_plan",
+            findings_.push_back({FindingKind::OfflinePlan,
                                  "The file carries an offline memory plan, whose offsets TFLM uses "
                                  "as they stand."});
         } else if (repacked_->height < planned_) {
             findings_.push_back(
-                {"packing_gap",
+                {FindingKind::PackingGap,
                  fmt::format("Better packing would save {}: the same tensors fit in {}, where "
                              "TFLM's greedy planner takes {}. An offline memory plan in the file "
                              "makes TFLM use other offsets.",
                              formatSize(planned_ - repacked_->height),
                              formatSize(repacked_->height), formatSize(planned_))});
         }
-        const std::vector<OperatorGroup> tuned = groupOperators(network, [&](int index) {
+        const std::vector<OperatorGroup> tuned = groupOperators(network, [&](OpId index) {
             const Operator& op = network.operators[index];
             const bool hasTunedKernel =
-                hasFilter(op.role) || listsWord("AveragePool Softmax", op.family);
+                hasFilter(op.role) || isOneOf(op.family, {Family::AveragePool, Family::Softmax});
             return hasTunedKernel && !op.inputs.empty() && isInteger(network.inputOf(op).type)
                        ? op.type
                        : "";
         });
         if (!tuned.empty()) {
             findings_.push_back(
-                {"optimised_kernels",
+                {FindingKind::OptimisedKernels,
                  fmt::format(
                      "These figures are for the reference kernels. CMSIS-NN and ESP-NN take "
                      "more scratch memory, which can affect {}.",
@@ -179,6 +188,7 @@ private:
 
     KernelGaps gaps_;
     bool fromFile_;
+    Bytes flashCorrection_;
     bool exact_ = false;
     Bytes planned_ = 0;
     Bytes persistent_ = 0;
@@ -189,29 +199,29 @@ private:
 };
 
 }  // namespace
-}  // namespace fitscope::tflm
-
-namespace fitscope {
-
-Runtime tflmRuntime() {
-    return {
-        .kind = RuntimeKind::Tflm,
-        .title = "TensorFlow Lite Micro",
-        .summary = "Whole tensors in one arena, placed by TFLM's own greedy planner.",
-        .assumptions = {"The reference kernels are used. CMSIS-NN and ESP-NN take more scratch.",
-                        "TFLM's own records are estimated, by a formula fitted on a 64-bit host. A "
-                        "32-bit chip needs less.",
-                        "Flash is the whole .tflite file, without TFLM's code."},
-        .fusion =
-            [](Format format) {
-                return format == Format::TfLite
-                           ? FusionRules{.asStored = true}
-                           : FusionRules{.reluOnly = true, .keepFloatCopies = true};
-            },
-        .prepare = [](const Subject& subject,
-                      const std::stop_token& stop) -> std::unique_ptr<Prepared> {
-            return std::make_unique<tflm::TensorArena>(subject, stop);
-        }};
+Runtime runtime() {
+    return {.name = "tflm",
+            .wording =
+                {.title = "TensorFlow Lite Micro",
+                 .summary = "Whole tensors in one arena, placed by TFLM's own greedy planner.",
+                 .assumptions =
+                     {"The reference kernels are used. CMSIS-NN and ESP-NN take more scratch.",
+                      "TFLM's own records are estimated, by a formula fitted on a 64-bit host. A "
+                      "32-bit chip needs less.",
+                      "Flash is the whole .tflite file, without TFLM's code."},
+                 .inFlash = "the .tflite file"},
+            .certainty = Certainty::Estimate,
+            .fusion =
+                [](Format format) {
+                    return format == Format::TfLite ? FusionRules{.asStored = true}
+                                                    : FusionRules{.onlyReluAndBias = true,
+                                                                  .splitBatchNorm = true,
+                                                                  .keepFloatCopies = true};
+                },
+            .prepare = [](const Subject& subject,
+                          const std::stop_token& stop) -> std::unique_ptr<Prepared> {
+                return std::make_unique<TensorArena>(subject, stop);
+            }};
 }
 
-}  // namespace fitscope
+}  // namespace fitscope::tflm

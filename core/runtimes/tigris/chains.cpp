@@ -5,7 +5,7 @@
 namespace fitscope::tigris {
 namespace {
 
-bool streams(const Graph& graph, int index) {
+bool streams(const Graph& graph, OpId index) {
     const Network& network = graph.network;
     const Operator& op = network.operators[index];
     if (graph.forms[index] != Form::Window || network.outputOf(op).rank() != 4) {
@@ -20,7 +20,7 @@ bool streams(const Graph& graph, int index) {
 
 bool canChain(const Graph& graph, OpRange ops) {
     int lastWindow = kNone;
-    for (int index = ops.first; index <= ops.last; ++index) {
+    for (const OpId index : ops) {
         const Operator& op = graph.network.operators[index];
         if (!streams(graph, index) || std::ranges::any_of(op.inputs, [&](TensorId id) {
                 return graph.lifetimes.born(id) < lastWindow;
@@ -40,14 +40,14 @@ struct Link {
     OpRange ops;
     bool eligible = false;
     bool follows = false;  // It can take over from the stage before it.
-    int oldestInput = 0;   // The operator that made it.
-    int lastReader = 0;    // Of its outputs.
+    OpId oldestInput;      // The operator that made it.
+    OpId lastReader;       // Of its outputs.
 };
 
 // An operand from further back may not have passed a convolution or a pool.
 bool operandsKeepUp(const Graph& graph, OpRange ops, int previousFirst,
                     const std::vector<int>& lastSlidingBefore) {
-    for (int index = ops.first; index <= ops.last; ++index) {
+    for (const OpId index : ops) {
         for (const TensorId id : graph.network.operators[index].inputs) {
             const int born = graph.lifetimes.born(id);
             if (born < previousFirst && born < lastSlidingBefore[index]) {
@@ -60,7 +60,7 @@ bool operandsKeepUp(const Graph& graph, OpRange ops, int previousFirst,
 
 std::vector<Link> linksOf(const Graph& graph, const std::vector<Pass>& passes) {
     std::vector<int> lastSlidingBefore = {kNone};
-    for (int index = 0; index < graph.network.size(); ++index) {
+    for (const OpId index : graph.network.ops()) {
         const Role role = graph.network.operators[index].role;
         lastSlidingBefore.push_back(
             role == Role::Conv || role == Role::Pool ? index : lastSlidingBefore.back());
@@ -95,7 +95,7 @@ public:
     // With `mustFit`, it grows only while one row fits.
     [[nodiscard]] int runEnd(int head, int limit, bool mustFit) const {
         int end = head;
-        int lastReader = 0;
+        OpId lastReader;
         for (int next = head + 1; next <= limit && links_[head].eligible; ++next) {
             if (!links_[next].follows || links_[next].oldestInput < links_[head].ops.first ||
                 (mustFit && band(head, next, 1).bytes() > budget_)) {

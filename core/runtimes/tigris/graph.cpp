@@ -7,14 +7,82 @@
 namespace fitscope::tigris {
 namespace {
 
-constexpr std::string_view kAcceptedFamilies =
-    "Conv ConvTranspose Gemm MatMul MaxPool AveragePool GlobalMaxPool GlobalAveragePool Resize "
-    "Concat Split Slice Pad Gather GatherND Transpose Reshape Flatten Squeeze Unsqueeze ReduceMean "
-    "ReduceMax ReduceMin ReduceSum ArgMax ArgMin CumSum Softmax LogSoftmax LayerNormalization "
-    "LpNormalization BatchNormalization Relu Relu6 LeakyRelu PRelu Elu Gelu Erf Sigmoid Tanh "
-    "HardSwish Add Sub Mul Div Max Min Sum Abs Neg Exp Log Sqrt Floor Ceil Round Sin Cos Equal "
-    "NotEqual Greater GreaterOrEqual Less LessOrEqual And Or Xor Not Where Cast If Identity "
-    "QuantizeLinear DequantizeLinear";
+constexpr std::array kAcceptedFamilies = {Family::Conv,
+                                          Family::ConvTranspose,
+                                          Family::Gemm,
+                                          Family::MatMul,
+                                          Family::MaxPool,
+                                          Family::AveragePool,
+                                          Family::GlobalMaxPool,
+                                          Family::GlobalAveragePool,
+                                          Family::Resize,
+                                          Family::Upsample,
+                                          Family::Concat,
+                                          Family::Split,
+                                          Family::Slice,
+                                          Family::Pad,
+                                          Family::Gather,
+                                          Family::GatherND,
+                                          Family::Transpose,
+                                          Family::Reshape,
+                                          Family::Flatten,
+                                          Family::Squeeze,
+                                          Family::Unsqueeze,
+                                          Family::ReduceMean,
+                                          Family::ReduceMax,
+                                          Family::ReduceMin,
+                                          Family::ReduceSum,
+                                          Family::ArgMax,
+                                          Family::ArgMin,
+                                          Family::CumSum,
+                                          Family::Softmax,
+                                          Family::LogSoftmax,
+                                          Family::LayerNormalization,
+                                          Family::LpNormalization,
+                                          Family::BatchNormalization,
+                                          Family::Relu,
+                                          Family::Relu6,
+                                          Family::LeakyRelu,
+                                          Family::PRelu,
+                                          Family::Elu,
+                                          Family::Gelu,
+                                          Family::Erf,
+                                          Family::Sigmoid,
+                                          Family::Tanh,
+                                          Family::HardSwish,
+                                          Family::Add,
+                                          Family::Sub,
+                                          Family::Mul,
+                                          Family::Div,
+                                          Family::Max,
+                                          Family::Min,
+                                          Family::Sum,
+                                          Family::Abs,
+                                          Family::Neg,
+                                          Family::Exp,
+                                          Family::Log,
+                                          Family::Sqrt,
+                                          Family::Floor,
+                                          Family::Ceil,
+                                          Family::Round,
+                                          Family::Sin,
+                                          Family::Cos,
+                                          Family::Equal,
+                                          Family::NotEqual,
+                                          Family::Greater,
+                                          Family::GreaterOrEqual,
+                                          Family::Less,
+                                          Family::LessOrEqual,
+                                          Family::And,
+                                          Family::Or,
+                                          Family::Xor,
+                                          Family::Not,
+                                          Family::Where,
+                                          Family::Cast,
+                                          Family::If,
+                                          Family::Identity,
+                                          Family::QuantizeLinear,
+                                          Family::DequantizeLinear};
 
 // TiGrIS stores channels last, so a reshape of an ONNX image has to move its bytes.
 Network withRealViews(Network network) {
@@ -24,7 +92,8 @@ Network withRealViews(Network network) {
     for (const Operator& op : network.operators) {
         if (op.reach == Reach::View && !op.inputs.empty() && !op.outputs.empty()) {
             const bool shares = keepsOrder(network.inputOf(op)) && keepsOrder(network.outputOf(op));
-            network.tensors[op.outputs[0]].viewOf = shares ? network.rootOf(op.inputs[0]) : kNone;
+            network.tensors[op.outputs[0]].viewOf =
+                shares ? network.rootOf(op.inputs[0]) : TensorId::None;
         }
     }
     return network;
@@ -46,7 +115,8 @@ Form formOf(const Network& network, const Operator& op) {
             return op.role == Role::Conv || op.role == Role::Pool ? Form::Window : Form::Whole;
         case Reach::PerPixel:
             return isElementwise(op.role) ||
-                           listsWord("Conv Concat Softmax BatchNormalization", op.family)
+                           isOneOf(op.family, {Family::Conv, Family::Concat, Family::Softmax,
+                                               Family::BatchNormalization})
                        ? Form::Window
                        : Form::Whole;
         case Reach::Spread:
@@ -54,7 +124,8 @@ Form formOf(const Network& network, const Operator& op) {
         case Reach::Resample:
             return Form::Resize;
         case Reach::Reduce:
-            return listsWord("GlobalAveragePool AveragePool ReduceMean", op.family) &&
+            return isOneOf(op.family,
+                           {Family::GlobalAveragePool, Family::AveragePool, Family::ReduceMean}) &&
                            input.depth() <= limits::kTiledAxis
                        ? Form::Average
                        : Form::Whole;
@@ -64,12 +135,11 @@ Form formOf(const Network& network, const Operator& op) {
 }
 
 std::string refusalOf(const Network& network, const Operator& op) {
-    if (op.type.starts_with("QLinear") || op.type == "QGemm" ||
-        isDynamicallyQuantized(network, op)) {
+    if (op.quantizing == Quantizing::QOperator || isDynamicallyQuantized(network, op)) {
         return op.type + " (export the model in QDQ form)";
     }
-    if (!listsWord(kAcceptedFamilies, op.family)) {
-        return op.family == "Clip" ? "Clip with bounds other than 0 and 6" : op.type;
+    if (!contains(kAcceptedFamilies, op.family)) {
+        return op.family == Family::Clip ? "Clip with bounds other than 0 and 6" : op.type;
     }
     const DataType type = op.inputs.empty() ? DataType::Unknown : network.inputOf(op).type;
     if (type == DataType::Float16 || type == DataType::BFloat16) {
@@ -78,7 +148,7 @@ std::string refusalOf(const Network& network, const Operator& op) {
     const bool dilated =
         std::ranges::any_of(op.sliding, [](const Sliding& axis) { return axis.dilation > 1; });
     if (dilated && (op.role == Role::Pool || op.role == Role::ConvTranspose)) {
-        return "dilated " + op.family;
+        return fmt::format("dilated {}", nameOf(op.family));
     }
     if (op.role == Role::ConvTranspose && op.groups > 1) {
         return "grouped ConvTranspose";
@@ -102,7 +172,7 @@ Graph::Graph(const Network& fused)
 
 std::vector<TensorId> Graph::inputsOf(OpRange ops) const {
     std::vector<TensorId> inputs;
-    for (int index = ops.first; index <= ops.last; ++index) {
+    for (const OpId index : ops) {
         for (const TensorId id : network.operators[index].inputs) {
             if (lifetimes.born(network.rootOf(id)) < ops.first) {
                 inputs.push_back(network.rootOf(id));
@@ -116,7 +186,7 @@ std::vector<TensorId> Graph::inputsOf(OpRange ops) const {
 
 std::vector<TensorId> Graph::outputsOf(OpRange ops) const {
     std::vector<TensorId> outputs;
-    for (int index = ops.first; index <= ops.last; ++index) {
+    for (const OpId index : ops) {
         std::ranges::copy_if(
             network.operators[index].outputs, std::back_inserter(outputs),
             [&](TensorId id) { return lifetimes.stored(id) && lifetimes.dies(id) > ops.last; });
@@ -126,8 +196,8 @@ std::vector<TensorId> Graph::outputsOf(OpRange ops) const {
 
 std::vector<OperatorGroup> refusedOperators(const Network& network) {
     // Arithmetic on shapes is left only where a size is unknown to us. TiGrIS folds it away.
-    std::vector<bool> fromShapes(network.tensors.size());
-    return groupOperators(network, [&](int index) {
+    ByTensor<bool> fromShapes(network.tensors.size());
+    return groupOperators(network, [&](OpId index) {
         const Operator& op = network.operators[index];
         const bool folds = op.role == Role::ShapeOf ||
                            (!op.inputs.empty() && std::ranges::all_of(op.inputs, [&](TensorId id) {

@@ -38,7 +38,7 @@ Stage stageOf(const Graph& graph, const Pass& pass, OpRange ops, bool spills) {
     Stage stage{.ops = ops,
                 .fastBytes = pass.bytes,
                 .traffic = spills ? trafficOf(graph, pass, ops) : Traffic()};
-    for (int op = ops.first; op <= ops.last; ++op) {
+    for (const OpId op : ops) {
         stage.weightReadBytes += graph.network.weightBytes(graph.network.operators[op]);
     }
     if (pass.tiled) {
@@ -79,7 +79,7 @@ void addFastBuffers(const Graph& graph, const Pass& pass, std::vector<Buffer>& b
         return;
     }
     std::vector<TensorId> held = graph.inputsOf(ops);
-    for (int op = ops.first; op <= ops.last; ++op) {
+    for (const OpId op : ops) {
         std::ranges::copy_if(graph.network.operators[op].outputs, std::back_inserter(held),
                              [&](TensorId id) { return graph.lifetimes.stored(id); });
     }
@@ -98,7 +98,7 @@ void addSlowBuffers(const Graph& graph, const std::vector<Pass>& passes, Plan& p
         passAt.insert(passAt.end(), pass.ops().size(), pass.ops());
     }
     Profile profile(graph.network.size());
-    for (TensorId id = 0; id < countOf(graph.network.tensors); ++id) {
+    for (const TensorId id : graph.network.tensors.ids()) {
         const OpRange life = graph.lifetimes.life(id);
         const bool leaves =
             graph.lifetimes.born(id) < 0 || graph.lifetimes.dies(id) > passAt[life.first].last;

@@ -7,7 +7,7 @@
 namespace fitscope::tigris {
 namespace {
 
-Pass lonePass(const Graph& graph, int op, Bytes budget) {
+Pass lonePass(const Graph& graph, OpId op, Bytes budget) {
     Pass pass{.stages = {{op, op}}, .bytes = graph.live[op]};
     std::optional<TileChoice> choice = chooseTile(graph, op, budget);
     if (choice && choice->bytes() < pass.bytes) {
@@ -21,7 +21,7 @@ Pass lonePass(const Graph& graph, int op, Bytes budget) {
 
 std::vector<Pass> schedule(const Graph& graph, Bytes budget) {
     std::vector<Pass> passes;
-    for (int op = 0; op < graph.network.size(); ++op) {
+    for (const OpId op : graph.network.ops()) {
         if (graph.live[op] > budget) {
             passes.push_back(lonePass(graph, op, budget));
         } else if (op > 0 && graph.live[op - 1] <= budget) {
@@ -36,7 +36,7 @@ std::vector<Pass> schedule(const Graph& graph, Bytes budget) {
 
 Bytes floorOf(const Graph& graph) {
     Bytes floor = 0;
-    for (int op = 0; op < graph.network.size(); ++op) {
+    for (const OpId op : graph.network.ops()) {
         floor = std::max(floor, lonePass(graph, op, 0).bytes);
     }
     return floor;

@@ -1,3 +1,5 @@
+#include "core/runtimes/tigris/tigris.hpp"
+
 #include <algorithm>
 
 #include "core/planner/placement.hpp"
@@ -15,7 +17,7 @@ struct Attempt {
     std::vector<Pass> passes;
     Bytes room = 0;     // The budget that they were planned in.
     Bytes reserve = 0;  // What their unpacked weights need,
-    int reserveAt = 0;  // and the first operator of the pass that needs it.
+    OpId reserveAt;     // and the first operator of the pass that needs it.
 };
 
 Attempt attemptIn(const Graph& graph, Bytes room, bool lz4) {
@@ -45,7 +47,8 @@ std::string smallestFormOf(const Network& network, const Stage& stage) {
     return cutsColumns ? "its smallest 2D tile" : "its smallest row tile";
 }
 
-// Float weights and biases at one byte an element. Empty if there are none.
+// The guide's own rule: float weights and biases at one byte an element.
+// Empty if there are none.
 std::optional<Bytes> weightsAsInt8(const Network& network) {
     Bytes total = 0;
     for (const Weight& weight : network.weights) {
@@ -58,11 +61,11 @@ class Prediction final : public Prepared {
 public:
     explicit Prediction(const Subject& subject)
         : graph_(*subject.network),
-          path_(subject.model->path),
+          model_(subject.model),
           lz4_(subject.options.lz4),
           floor_(floorOf(graph_)),
           refused_(refusedOperators(graph_.network)),
-          compressor_(graph_.network) {}
+          compressor_(*model_, graph_.network) {}
 
     [[nodiscard]] Outcome plan(const Target& target) const override {
         const Budgets budgets = target.usable();
@@ -83,7 +86,12 @@ public:
         return outcome;
     }
 
-    [[nodiscard]] Result<std::vector<StageTrace>> trace(const Target& target) const override {
+    [[nodiscard]] Bytes flashFor(const Network& network, const Plan& plan) const override {
+        return planTableBytes(network, plan.stages, model_->path) + paddedWeightBytes(network);
+    }
+
+    [[nodiscard]] Result<std::vector<StageTrace>> trace(
+        const Plan& /*plan*/, const Target& target, const std::stop_token& stop) const override {
         const Attempt attempt = settle(target.usable().fast.value_or(kUnlimited));
         std::vector<std::pair<const Pass*, OpRange>> stages;
         for (const Pass& pass : attempt.passes) {
@@ -91,10 +99,13 @@ public:
                 stages.emplace_back(&pass, ops);
             }
         }
-        return countMoves(graph_.network, countOf(stages), [&](int stage, const MoveSink& sink) {
-            const auto& [pass, ops] = stages[stage];
-            walkStage(graph_, *pass, ops, usesSlowPool(attempt.passes), sink);
-        });
+        return countMoves(
+            graph_.network, countOf(stages),
+            [&](int stage, const MoveSink& sink) {
+                const auto& [pass, ops] = stages[stage];
+                walkStage(graph_, *pass, ops, usesSlowPool(attempt.passes), sink);
+            },
+            stop);
     }
 
 private:
@@ -159,7 +170,7 @@ private:
 
     [[nodiscard]] FlashFigures flashOf(const Outcome& outcome) const {
         const Network& network = graph_.network;
-        const Bytes tables = planTableBytes(network, outcome.plan.stages, path_);
+        const Bytes tables = planTableBytes(network, outcome.plan.stages, model_->path);
         FlashFigures flash{.weights = network.weightBytes(),
                            .plan = tables + paddedWeightBytes(network)};
         if (const std::optional<Bytes> weights = weightsAsInt8(network)) {
@@ -184,8 +195,9 @@ private:
         const std::vector<OperatorGroup> groups = groupOperators(graph_.network, [&](int index) {
             const Operator& op = graph_.network.operators[index];
             const bool mayBand =
-                op.family.starts_with("Reduce") ||
-                listsWord("GlobalMaxPool MaxPool Transpose Gather GatherND", op.family);
+                isReduction(op.family) ||
+                isOneOf(op.family, {Family::GlobalMaxPool, Family::MaxPool, Family::Transpose,
+                                    Family::Gather, Family::GatherND});
             return mayBand && graph_.forms[index] == Form::Whole &&
                            graph_.live[index] > attempt.room
                        ? op.type
@@ -193,7 +205,7 @@ private:
         });
         if (!groups.empty()) {
             outcome.findings.push_back(
-                {"upper_bound",
+                {FindingKind::UpperBound,
                  fmt::format("The need of {} is an upper bound. This prediction runs it whole, but "
                              "TiGrIS can split some reductions, transposes and gathers into bands.",
                              listGroups(groups)),
@@ -202,7 +214,7 @@ private:
     }
 
     Graph graph_;
-    std::string path_;
+    std::shared_ptr<const Model> model_;
     bool lz4_;
     Bytes floor_;
     std::vector<OperatorGroup> refused_;
@@ -210,32 +222,36 @@ private:
 };
 
 }  // namespace
-}  // namespace fitscope::tigris
-
-namespace fitscope {
-
-Runtime tigrisRuntime() {
+Runtime runtime() {
     return {
-        .kind = RuntimeKind::Tigris,
-        .title = "TiGrIS (predicted)",
-        .summary = "A prediction of the stages and tiles that the TiGrIS compiler will choose.",
-        .assumptions =
-            {"The rules are those of TiGrIS's guide \"When a Model Does Not Fit\"; later "
-             "releases choose some tiles differently.",
-             "Operators run in file order. TiGrIS re-sorts parallel branches, which can "
-             "change its figures.",
-             "Tensors between stages, and the model's input and output, lie in the slow "
-             "pool. The plan is not changed to suit that pool."},
+        .name = "tigris",
+        .wording =
+            {.title = "TiGrIS (predicted)",
+             .summary =
+                 "A prediction of the stages and tiles that the TiGrIS compiler will choose.",
+             .assumptions =
+                 {"The rules are those of TiGrIS's guide \"When a Model Does Not Fit\"; later "
+                  "releases choose some tiles differently.",
+                  "Operators run in file order. TiGrIS re-sorts parallel branches, which can "
+                  "change its figures.",
+                  "Tensors between stages, and the model's input and output, lie in the slow "
+                  "pool. The plan is not changed to suit that pool."},
+             .inFast = "the running stage's tensors",
+             .inSlow = "tensors between stages",
+             .ladderOfFastAlone = "As in TiGrIS's own report, the table judges only fast memory."},
+        .options = {option::kLz4},
         .tiles = true,
-        .compresses = true,
+        .rivalsDefault = true,
         .fusion =
             [](Format) {
-                return FusionRules{
-                    .reluOnly = true, .foldPads = true, .foldGatedActivations = true};
+                return FusionRules{.onlyReluAndBias = true,
+                                   .splitBatchNorm = true,
+                                   .padsIntoConvs = true,
+                                   .mergeGelu = true};
             },
         .prepare = [](const Subject& subject, const std::stop_token&) -> std::unique_ptr<Prepared> {
-            return std::make_unique<tigris::Prediction>(subject);
+            return std::make_unique<Prediction>(subject);
         }};
 }
 
-}  // namespace fitscope
+}  // namespace fitscope::tigris

@@ -183,7 +183,7 @@ Patch patchOf(const Network& network, TensorId id, GridSize size) {
     return {id, size, aligned(patchBytes(network.tensors[id], size), kAlignment)};
 }
 
-std::optional<TileChoice> chooseTile(const Graph& graph, int op, Bytes budget) {
+std::optional<TileChoice> chooseTile(const Graph& graph, OpId op, Bytes budget) {
     if (graph.forms[op] == Form::Whole) {
         return std::nullopt;
     }

@@ -7,7 +7,7 @@ namespace fitscope::tigris {
 
 // Part of a tensor in the fast arena.
 struct Patch {
-    TensorId tensor = kNone;
+    TensorId tensor = TensorId::None;
     GridSize size = {0, 0};
     Bytes bytes = 0;  // Aligned.
     BufferKind kind = BufferKind::Tile;
@@ -23,7 +23,7 @@ struct TileChoice {
 [[nodiscard]] Patch patchOf(const Network& network, TensorId id, GridSize size);
 
 // The largest tile within the budget, or else the smallest there is. Empty for Form::Whole.
-[[nodiscard]] std::optional<TileChoice> chooseTile(const Graph& graph, int op, Bytes budget);
+[[nodiscard]] std::optional<TileChoice> chooseTile(const Graph& graph, OpId op, Bytes budget);
 
 // The largest of 1 to `most` that fits, or 0. Whatever fits, any less fits too.
 template <typename Fits>

@@ -93,8 +93,8 @@ void walkStage(const Graph& graph, const Pass& pass, OpRange ops, bool spills,
             sink({Action::Load, ops.first, id, regionRead(graph, pass, id, kRows, row),
                   regionRead(graph, pass, id, kColumns, column)});
         }
-        for (int op = ops.first; op <= ops.last; ++op) {
-            sink({Action::Run, op, kNone, row, column});
+        for (const OpId op : ops) {
+            sink({Action::Run, op, TensorId::None, row, column});
         }
         for (const TensorId id : step < cuts ? stored : none) {
             sink({Action::Store, ops.last, id, regionWritten(graph, pass, id, kRows, row),

@@ -5,8 +5,8 @@
 
 #include "core/advice/remedies.hpp"
 #include "core/analysis/sweep.hpp"
+#include "core/boards/boards.hpp"
 #include "core/planner/tiled_planner.hpp"
-#include "core/target/boards.hpp"
 #include "tests/support/analyses.hpp"
 #include "tests/support/network_builder.hpp"
 #include "tests/support/places.hpp"

@@ -13,7 +13,7 @@
 #include "tests/support/places.hpp"
 #include "tests/support/report_inputs.hpp"
 
-namespace fitscope {
+namespace fitscope::ui {
 namespace {
 
 constexpr int kLongModel = 5000;
@@ -22,7 +22,7 @@ constexpr int kLongModel = 5000;
 struct OpenWindow {
     OpenWindow(const std::string& model, const Settings& settings) {
         window.show();
-        workspace.document.open({.models = {model}, .settings = settings});
+        workspace.document.open(Request::of({model}, settings));
         finishFrame();
     }
 
@@ -77,7 +77,7 @@ void panAndZoomLongModel(benchmark::State& state, int tab) {
     constexpr int kFramesEachWay = 50;
     const test::ScratchFolder folder;
     OpenWindow open(folder.write("long.onnx", test::poolChainBytes({.operators = kLongModel})),
-                    test::withBudgets({.fast = 3 * kKiB}, RuntimeKind::Arena));
+                    test::withBudgets({.fast = 3 * kKiB}, "arena"));
     open.window.page().lowerTabs().setCurrentIndex(tab);
     Viewport& viewport = open.workspace.viewport;
     timeFrames(state, open, [&](int frame) {
@@ -108,13 +108,13 @@ BENCHMARK_CAPTURE(panAndZoomLongModel, lifetimes, 1)->Apply(inFrames);
 BENCHMARK(layOutLongModel)->Arg(kLongModel)->Arg(10 * kLongModel)->Unit(benchmark::kMillisecond);
 
 }  // namespace
-}  // namespace fitscope
+}  // namespace fitscope::ui
 
 int main(int argc, char** argv) {
     qputenv("QT_QPA_PLATFORM", "offscreen");
     benchmark::Initialize(&argc, argv);
     const QApplication application(argc, argv);
-    fitscope::setUpApplication();
+    fitscope::ui::setUpApplication();
     benchmark::RunSpecifiedBenchmarks();
     return 0;
 }

@@ -14,7 +14,7 @@ TEST(Comparison, AFloatModelPairsWithItsQuantizedExport) {
         const AnalysisPtr b = analyzed(sampleAnalyzer(family + "_int8"), {});
         const std::vector<OperatorPair> pairs = pairOperators(a->network(), b->network());
         ASSERT_EQ(countOf(pairs), a->network().size());
-        EXPECT_EQ(pairs.back(), (OperatorPair{countOf(pairs) - 1, countOf(pairs) - 1}));
+        EXPECT_EQ(pairs.back(), (OperatorPair{OpId(countOf(pairs) - 1), OpId(countOf(pairs) - 1)}));
         const std::vector<Difference> rows = differences(*a, *b);
         EXPECT_EQ(std::ranges::find(rows, "Unscheduled peak", &Difference::label)->ratio, "0.25×");
     }
@@ -26,9 +26,9 @@ TEST(Comparison, AnInsertedOperatorStaysUnpaired) {
     const Network a = plain.build({plain.conv(plain.conv(plain.input(3, 8, 8), 8), 4)});
     const Network b = longer.build(
         {longer.conv(longer.conv(longer.conv(longer.input(3, 8, 8), 8), 8, {.kernel = 1}), 4)});
-    EXPECT_THAT(pairOperators(a, b),
-                ::testing::ElementsAre(OperatorPair{0, 0}, OperatorPair{std::nullopt, 1},
-                                       OperatorPair{1, 2}));
+    EXPECT_THAT(pairOperators(a, b), ::testing::ElementsAre(OperatorPair{OpId(0), OpId(0)},
+                                                            OperatorPair{std::nullopt, OpId(1)},
+                                                            OperatorPair{OpId(1), OpId(2)}));
 }
 
 TEST(Comparison, EveryOperatorAppearsOnceInOrder) {

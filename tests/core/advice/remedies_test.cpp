@@ -5,7 +5,7 @@
 #include "core/advice/alternatives.hpp"
 #include "core/advice/size_map.hpp"
 #include "core/base/cancel.hpp"
-#include "core/target/boards.hpp"
+#include "core/boards/boards.hpp"
 #include "tests/support/analyses.hpp"
 
 namespace fitscope::test {
@@ -14,7 +14,7 @@ namespace {
 using ::testing::ElementsAre;
 using ::testing::HasSubstr;
 
-const Remedy& ofKind(const std::vector<Remedy>& remedies, std::string_view kind) {
+const Remedy& ofKind(const std::vector<Remedy>& remedies, RemedyKind kind) {
     return remedies.at(std::ranges::find(remedies, kind, &Remedy::kind) - remedies.begin());
 }
 
@@ -27,31 +27,32 @@ TEST(Remedies, Int8RescuesMobileNetWhereResolutionDoesNot) {
         advise(sampleAnalyzer("mobilenetv2_f32"), withBudgets({32 * kKiB})).value();
     EXPECT_THAT(advice.remedies.front().arguments, ElementsAre("--as-int8"));
     EXPECT_EQ(advice.remedies.front().result->fits(), true);
-    EXPECT_THAT(ofKind(advice.remedies, "budget").arguments, ElementsAre("-m", "37.5K"));
-    EXPECT_THAT(ofKind(advice.unhelpful, "input_size").text,
+    EXPECT_THAT(ofKind(advice.remedies, RemedyKind::Budget).arguments, ElementsAre("-m", "37.5K"));
+    EXPECT_THAT(ofKind(advice.unhelpful, RemedyKind::InputSize).text,
                 HasSubstr("down to 96×96 leaves the floor at 37.50 KiB"));
-    EXPECT_THAT(ofKind(advice.unhelpful, "xip").text, HasSubstr("leaves the floor"));
-    EXPECT_THAT(ofKind(advice.unhelpful, "crops").text, HasSubstr("not fully convolutional"));
+    EXPECT_THAT(ofKind(advice.unhelpful, RemedyKind::Xip).text, HasSubstr("leaves the floor"));
+    EXPECT_THAT(ofKind(advice.unhelpful, RemedyKind::Crops).text,
+                HasSubstr("not fully convolutional"));
     EXPECT_TRUE(std::ranges::is_sorted(advice.remedies, {}, &Remedy::retraining));
 }
 
 TEST(Remedies, TheUNetGetsTheLargestInputThatFitsOnChip) {
     const Analyzer& analyzer = sampleAnalyzer("unet320_int8");
     const Advice advice = advise(analyzer, onBoard("nucleo-n657x0-q")).value();
-    Settings settings = ofKind(advice.remedies, "input_size").result->settings;
+    Settings settings = ofKind(advice.remedies, RemedyKind::InputSize).result->settings;
     // Twice the peak of 256 bytes a pixel must fit 2816 KiB: 64x64 does, and 80x80 does not.
     EXPECT_THAT(settings.inputShapes.at(0).shape, ElementsAre(1, 3, 64, 64));
     EXPECT_EQ(analyzed(analyzer, settings)->verdict, Verdict::FitsFast);
     settings.inputShapes[0].shape = {1, 3, 80, 80};
     EXPECT_NE(analyzed(analyzer, settings)->verdict, Verdict::FitsFast);
-    EXPECT_FALSE(ofKind(advice.remedies, "crops").retraining);
+    EXPECT_FALSE(ofKind(advice.remedies, RemedyKind::Crops).retraining);
     EXPECT_EQ(advice.best(3).size(), 3U);
 }
 
 TEST(Remedies, AreCombinedWhenNoneIsEnoughAlone) {
     const Advice advice =
         advise(sampleAnalyzer("unet320_f32"), withBudgets({kMiB, 0, kMiB})).value();
-    const Remedy& combined = ofKind(advice.remedies, "combination");
+    const Remedy& combined = ofKind(advice.remedies, RemedyKind::Combination);
     EXPECT_EQ(combined.result->verdict, Verdict::FitsFast);
     EXPECT_TRUE(combined.result->settings.whatIf.asInt8);
     EXPECT_FALSE(changesBetween(*advice.before, *combined.result).empty());
@@ -84,9 +85,9 @@ TEST(SizeMap, ImprovesTowardsSmallAndNarrow) {
 TEST(Alternatives, AModelThatMissesOnTflmFitsWhenTiled) {
     const std::vector<AnalysisPtr> all =
         underEachRuntime(sampleAnalyzer("mobilenetv2_int8"), withBudgets({480 * kKiB, 0}));
-    ASSERT_EQ(all.size(), std::size(kRuntimeKinds));
+    ASSERT_EQ(all.size(), runtimes().size());
     EXPECT_EQ(all[0]->verdict, Verdict::FitsFast);
-    EXPECT_EQ(all[2]->settings.target.runtime, RuntimeKind::Tflm);
+    EXPECT_EQ(all[2]->settings.target.runtime, "tflm");
     EXPECT_EQ(all[2]->verdict, Verdict::DoesNotFit);
     EXPECT_EQ(onEachBoard(sampleAnalyzer("mobilenetv2_int8"), {}).size(), builtInBoards().size());
 }

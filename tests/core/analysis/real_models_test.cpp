@@ -14,7 +14,7 @@ namespace {
 void expectReplay(const Analyzer& analyzer, const Settings& settings) {
     const AnalysisPtr analysis = analyzed(analyzer, settings);
     ASSERT_TRUE(analysis->failures.empty());
-    const std::vector<StageTrace> trace = analyzer.trace(settings).value();
+    const std::vector<StageTrace> trace = analyzer.trace(*analysis).value();
     ASSERT_EQ(trace.size(), analysis->plan.stages.size());
     for (std::size_t at = 0; at < trace.size(); ++at) {
         EXPECT_EQ(trace[at].traffic, analysis->plan.stages[at].traffic);
@@ -36,17 +36,16 @@ TEST_P(RealModel, ReplaysAtEachThresholdAndMissesBelowItsFloor) {
     }
     settings.target.budgets.fast = free->memory.floor.value() - 1;
     EXPECT_EQ(analyzed(*analyzer, settings)->failures.at(0).neededBytes, free->memory.floor);
-    settings.target = {.runtime = RuntimeKind::Arena};
+    settings.target = {.runtime = "arena"};
     const AnalysisPtr arena = analyzed(*analyzer, settings);
-    EXPECT_EQ(arena->memory.fast, arena->memory.packingBound);
+    EXPECT_EQ(arena->memory.fast, arena->memory.ownFigure("packing_bound_bytes"));
 }
 INSTANTIATE_TEST_SUITE_P(All, RealModel, ::testing::Range(0, countOf(truthCases())));
 
 Settings settingsOfReference(const std::vector<std::string>& arguments) {
     const std::vector<std::string_view> sizes = split(arguments.at(1), '+');
-    Settings settings =
-        withBudgets({parseSize(sizes[0]).value()},
-                    contains(arguments, "arena") ? RuntimeKind::Arena : RuntimeKind::Tiled);
+    Settings settings = withBudgets({parseSize(sizes[0]).value()},
+                                    contains(arguments, "arena") ? "arena" : "tiled");
     if (sizes.size() > 1) {
         settings.target.budgets.slow = parseSize(sizes[1]).value();
     }

@@ -42,6 +42,14 @@ TEST(Encoding, EveryWayOfSavingGivesTheSameText) {
         EXPECT_EQ(decodeText(bytes), "é=1\n");
     }
     EXPECT_EQ(decodeText("\xFF\xFE\x3D\xD8\x00\xDE"s), "😀");
+    // Read the other way round, a rule of box-drawing characters is ASCII too.
+    std::string rule = "\xFF\xFE";
+    std::string expected;
+    for (int count = 0; count < 40; ++count) {
+        rule += "\0%"s;
+        expected += "─";
+    }
+    EXPECT_EQ(decodeText(rule), expected);
 }
 
 TEST(Encoding, ShorteningKeepsCharactersWhole) {

@@ -20,14 +20,16 @@ protected:
 
     // The complaint when the nth move of a kind is sent so many times.
     [[nodiscard]] std::string faultWithMove(Action action, int nth, int times) const {
-        const MoveSource honest = movesOf(graph, plan);
-        const auto result = checkPlan(network, plan, [&](int stage, const MoveSink& sink) {
+        const MoveSource honest = movesOf(network, plan);
+        const MoveSource changed = [&](int stage, const MoveSink& sink) {
             honest(stage, [&](const Move& move) {
                 for (int left = move.action == action && nth-- == 0 ? times : 1; left > 0; --left) {
                     sink(move);
                 }
             });
-        });
+        };
+        const auto result =
+            checkPlan(network, plan, [&](const Network&, const Plan&) { return changed; });
         return result ? "" : result.error().cause;
     }
 
@@ -51,12 +53,12 @@ TEST_F(Checker, RejectsABufferSmallerThanItsTile) {
 }
 
 TEST_F(Checker, RejectsARingThatDoesNotLastItsStage) {
-    ring().life.last = 1;
+    ring().life.last = OpId(1);
     EXPECT_THAT(faultIn(graph, plan), HasSubstr("is not there"));
 }
 
 TEST_F(Checker, RejectsACutLifetime) {
-    ring().life.last = 0;
+    ring().life.last = OpId(0);
     EXPECT_THAT(faultIn(graph, plan), HasSubstr("outside its lifetime"));
 }
 
@@ -91,6 +93,20 @@ TEST(CheckerAliases, AConvolutionMayNotWorkInPlace) {
     plan.buffers[0].aliasOf = 1;
     plan.buffers[0].offset = plan.buffers[1].offset;
     EXPECT_THAT(checkPlacement(network, plan).error().cause, HasSubstr("unsafe alias"));
+}
+
+TEST(CheckerReach, RefusesToCutAnOperatorThatMixesItsRows) {
+    NetworkBuilder net;
+    Network network = net.build({net.relu(net.input(4, 8, 8))});
+    EXPECT_TRUE(checkReach(network));
+    Operator& softmax = network.operators[0];
+    softmax.role = Role::AlongAxes;
+    softmax.carriedAxes = {0, kNone, 2, 3};
+    EXPECT_TRUE(checkReach(network));
+    softmax.carriedAxes = {0, 1, kNone, 3};
+    EXPECT_THAT(checkReach(network).error().cause, HasSubstr("cannot be cut"));
+    softmax.carriedAxes = {0, 1, 3, 2};
+    EXPECT_FALSE(checkReach(network));
 }
 
 TEST(Taps, FollowTheOperatorsDefinitions) {

@@ -85,7 +85,7 @@ TEST(GraphLayouts, EveryReadHasAnEdgeAndNoTwoTensorsOverlapInALane) {
     for (int round = 0; round < 300; ++round) {
         const Network network = test::randomNetwork(random, 30);
         const GraphLayout layout = layOutGraph(network);
-        for (int op = 0; op < network.size(); ++op) {
+        for (const OpId op : network.ops()) {
             for (const TensorId id : network.operators[op].inputs) {
                 ASSERT_EQ(std::ranges::count_if(layout.edges,
                                                 [&](const LayoutEdge& edge) {

@@ -31,14 +31,14 @@ TEST(Meaning, ATfLiteConvolutionHasItsChannelsLast) {
     const Operand image = fed({1, 8, 8, 4});
     const Operator op = described(tfliteNode("DEPTHWISE_CONV_2D", {image, zeros({1, 3, 3, 4})},
                                              {1, 8, 8, 4}, depthwiseOptions(kSamePadding, 1)));
-    EXPECT_EQ(op.family, "Conv");
+    EXPECT_EQ(op.family, Family::Conv);
     EXPECT_EQ(op.ownGrid, (GridAxes{1, 2}));
     EXPECT_EQ(op.sliding, (std::vector<Sliding>{{}, {3, 1, 1, 1}, {3, 1, 1, 1}, {}}));
     EXPECT_EQ(op.groups, 4);
     EXPECT_EQ(op.macs, 8 * 8 * 4 * 9);
     EXPECT_EQ(described(tfliteNode("CONV_2D", {image, zeros({2, 1, 1, 4})}, {1, 8, 8, 2},
                                    convOptions(kValidPadding, 1, 3)))
-                  .fused,
+                  .fusedNames(),
               Names{"Relu6"});
 }
 
@@ -113,19 +113,22 @@ TEST(Meaning, AnAverageOverTheWholeImageIsAGlobalPool) {
 }
 
 TEST(Meaning, OnlyAClipFromZeroToSixIsRelu6) {
-    EXPECT_EQ(described(onnxNode("Clip", {fed({2}), reals({0}), reals({6})})).family, "Relu6");
-    EXPECT_EQ(described(onnxNode("Clip", {fed({2}), reals({0}), reals({5})})).family, "Clip");
+    EXPECT_EQ(described(onnxNode("Clip", {fed({2}), reals({0}), reals({6})})).family,
+              Family::Relu6);
+    EXPECT_EQ(described(onnxNode("Clip", {fed({2}), reals({0}), reals({5})})).family, Family::Clip);
+    EXPECT_EQ(described(onnxNode("Clip", {fed({2}), reals({-2}), reals({5})})).coefficients,
+              (Coefficients{.min = -2, .max = 5}));
 }
 
 TEST(Meaning, InputsHaveTheirUses) {
     const Node conv = {.type = "QLinearConv"};
-    EXPECT_EQ(useOfInput(conv, 3), InputUse::Filter);
-    EXPECT_EQ(useOfInput(conv, 7), InputUse::Setting);
-    EXPECT_EQ(useOfInput(conv, 8), InputUse::Bias);
+    EXPECT_EQ(useOfInput(conv, 3), ops::Use::Filter);
+    EXPECT_EQ(useOfInput(conv, 7), ops::Use::Setting);
+    EXPECT_EQ(useOfInput(conv, 8), ops::Use::Bias);
     const Node concat = {.type = "QLinearConcat", .domain = "com.microsoft"};
     EXPECT_EQ(mainInput(concat), 2);
-    EXPECT_EQ(useOfInput(concat, 8), InputUse::Data);
-    EXPECT_EQ(useOfInput(concat, 9), InputUse::Setting);
+    EXPECT_EQ(useOfInput(concat, 8), ops::Use::Data);
+    EXPECT_EQ(useOfInput(concat, 9), ops::Use::Setting);
     EXPECT_EQ(mainInput({.type = "TRANSPOSE_CONV", .domain = "tflite"}), 2);
     EXPECT_EQ(roleOf({.type = "Conv", .domain = "com.example"}), Role::Other);
 }

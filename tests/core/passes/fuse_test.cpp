@@ -21,7 +21,7 @@ protected:
         std::vector<std::string> families;
         families.reserve(network.operators.size());
         for (const Operator& op : network.operators) {
-            families.push_back(op.family);
+            families.emplace_back(nameOf(op.family));
         }
         return families;
     }
@@ -43,7 +43,7 @@ protected:
 TEST_F(Fusing, BatchNormAndActivationFoldIntoTheirConv) {
     const Map bare = net.apply("Conv", {x.name, 8}, {net.file().weights({8, 4, 1, 1})});
     EXPECT_THAT(fused({net.apply("Relu", batchNorm(bare))}), ElementsAre("Conv"));
-    EXPECT_THAT(network.operators[0].fused, ElementsAre("BatchNormalization", "Relu"));
+    EXPECT_THAT(network.operators[0].fusedNames(), ElementsAre("BatchNormalization", "Relu"));
     EXPECT_EQ(network.parameterCount(), (8 * 4) + 8);  // It gains a bias.
 }
 
@@ -80,7 +80,8 @@ TEST_F(Fusing, AnOperatorThatStayedFloatIsCalledOut) {
     const Map last = net.conv(net.quantized(net.conv(net.quantized(x), 4)), 16);
     const AnalysisPtr analysis = analyzed(*net.finish({last}), {});
     EXPECT_THAT(analysis->facts->floatOperators, ElementsAre(1));
-    EXPECT_THAT(findingText(*analysis, "float_operators"), ::testing::HasSubstr("94% of the peak"));
+    EXPECT_THAT(findingText(*analysis, FindingKind::FloatOperators),
+                ::testing::HasSubstr("94% of the peak"));
 }
 
 TEST_F(Fusing, AModelOfOnlyIdentitiesStillHoldsItsInput) {
@@ -94,13 +95,13 @@ TEST_F(Fusing, VendorRulesFoldPadsAndGates) {
     const Map padded =
         net.conv(net.apply("Pad", x, {net.file().integers({0, 0, 2, 2, 0, 0, 2, 2})}), 4);
     const Map gated = net.apply("Mul", padded, {net.apply("Sigmoid", padded).name});
-    EXPECT_THAT(fused({gated}, {.foldPads = true, .foldGatedActivations = true}),
+    EXPECT_THAT(fused({gated}, {.padsIntoConvs = true, .padsIntoPools = true, .mergeSwish = true}),
                 ElementsAre("Conv"));
     EXPECT_EQ(network.slidingOf(network.operators[0], kRows).pad, 2 + 1);
 }
 
 TEST_F(Fusing, ALoneBatchNormBecomesMulAndAddWhereOnlyReluFolds) {
-    EXPECT_THAT(fused({batchNorm(x)}, {.reluOnly = true}), ElementsAre("Mul", "Add"));
+    EXPECT_THAT(fused({batchNorm(x)}, {.splitBatchNorm = true}), ElementsAre("Mul", "Add"));
 }
 
 TEST_F(Fusing, ASpelledOutGeluIsOneOperator) {
@@ -110,8 +111,7 @@ TEST_F(Fusing, ASpelledOutGeluIsOneOperator) {
     const Map gate =
         net.apply("Add", net.apply("Erf", net.apply("Div", x, scalar(1.414))), scalar(1));
     const Map gelu = net.apply("Mul", net.apply("Mul", x, {gate.name}), scalar(0.5));
-    EXPECT_THAT(fused({gelu}, {.reluOnly = true, .foldGatedActivations = true}),
-                ElementsAre("Gelu"));
+    EXPECT_THAT(fused({gelu}, {.onlyReluAndBias = true, .mergeGelu = true}), ElementsAre("Gelu"));
 }
 
 TEST_F(Fusing, AFloatOperatorCanKeepItsConversions) {
@@ -162,7 +162,7 @@ TEST_F(Fusing, AnUnknownSizeCannotFitButCanMiss) {
     const AnalyzerPtr analyzer = net.finish({net.apply("com.example:Gate", net.conv(x, 16))});
     const AnalysisPtr roomy = analyzed(*analyzer, withBudgets({kMiB}));
     EXPECT_EQ(roomy->verdict, Verdict::CannotTell);
-    EXPECT_THAT(roomy->whyCannotTell, ::testing::HasSubstr("Gate"));
+    EXPECT_THAT(roomy->doubt.value().text, ::testing::HasSubstr("Gate"));
     EXPECT_EQ(analyzed(*analyzer, withBudgets({kKiB}))->verdict, Verdict::DoesNotFit);
 }
 
@@ -173,7 +173,7 @@ TEST(FusingTfLite, StateStaysResident) {
     file.output(file.op("SVDF", {x, file.weights({16, 32}), file.weights({16, 256}), -1, state},
                         {"y", {1, 16}}));
     const AnalyzerPtr analyzer = analyzerOfBytes(file.bytes());
-    for (const RuntimeKind runtime : {RuntimeKind::Tiled, RuntimeKind::Arena}) {
+    for (const std::string runtime : {"tiled", "arena"}) {
         EXPECT_EQ(analyzed(*analyzer, withBudgets({}, runtime))->memory.floor, 32 + 16 + 4096);
     }
 }

@@ -3,6 +3,7 @@
 
 #include "core/advice/remedies.hpp"
 #include "core/advice/size_map.hpp"
+#include "core/settings/changes.hpp"
 #include "tests/support/analyses.hpp"
 #include "tests/support/onnx_layers.hpp"
 #include "tests/support/tflite_builder.hpp"
@@ -120,7 +121,7 @@ TEST(WhatIfs, LayersThatMeetAtAnAddChangeTogether) {
         analyzed(*buildClassifier(32), {.whatIf = {.width = 0.5, .widthOps = {{0, 0}}}});
     const Network& network = analysis->network();
     for (const TensorId id :
-         std::ranges::find(network.operators, "Add", &Operator::family)->inputs) {
+         std::ranges::find(network.operators, Family::Add, &Operator::family)->inputs) {
         EXPECT_EQ(network.tensors[id].depth(), 16);
     }
 }
@@ -156,8 +157,9 @@ TEST(WhatIfs, AModelThatCannotBeResizedGetsTheReasonAndNoFigure) {
             net.apply("Reshape", net.conv(net.input(3, 16), 4), {net.file().integers(shape)});
         const AnalyzerPtr analyzer = net.finish({net.dense({flat.name, 1024}, 10)});
         const Advice advice = advise(*analyzer, withBudgets({64})).value();
-        EXPECT_EQ(std::ranges::count(advice.remedies, "input_size", &Remedy::kind), 0);
-        const Remedy& refused = *std::ranges::find(advice.unhelpful, "input_size", &Remedy::kind);
+        EXPECT_EQ(std::ranges::count(advice.remedies, RemedyKind::InputSize, &Remedy::kind), 0);
+        const Remedy& refused =
+            *std::ranges::find(advice.unhelpful, RemedyKind::InputSize, &Remedy::kind);
         EXPECT_THAT(refused.text, HasSubstr(culprit));
         EXPECT_EQ(refused.result, nullptr);
         EXPECT_THAT(layOutSizeMap(*analyzer, {}).value().note, HasSubstr(culprit));
@@ -169,7 +171,7 @@ TEST(WhatIfs, AnInventedBatchIsWarnedOf) {
     const AnalyzerPtr analyzer = net.finish(
         {net.apply("Reshape", net.conv(net.input(3, 8), 4), {net.file().integers({-1, 256})})});
     EXPECT_THAT(analyzed(*analyzer, {.inputShapes = {{"x", {1, 3, 16, 16}}}})->warnings,
-                ::testing::Contains(HasSubstr("a batch of 4")));
+                ::testing::Contains(HasSubstr("becomes 4x256")));
 }
 
 TEST(WhatIfs, Int8EndsRemoveAFilesFloatInputAndOutput) {
@@ -180,10 +182,10 @@ TEST(WhatIfs, Int8EndsRemoveAFilesFloatInputAndOutput) {
     file.output(file.op("DEQUANTIZE", {file.op("LOGISTIC", {quantized}, {"s", shape})},
                         {"y", shape, DataType::Float32}));
     const AnalyzerPtr analyzer = analyzerOfBytes(file.bytes());
-    Settings settings = withBudgets({}, RuntimeKind::Tflm);
-    EXPECT_EQ(analyzed(*analyzer, settings)->memory.planned, 1024 + 256 + 256);
+    Settings settings = withBudgets({}, "tflm");
+    EXPECT_EQ(analyzed(*analyzer, settings)->memory.ownFigure("planned_bytes"), 1024 + 256 + 256);
     settings.whatIf.int8Io = true;
-    EXPECT_EQ(analyzed(*analyzer, settings)->memory.planned, 256 + 256);
+    EXPECT_EQ(analyzed(*analyzer, settings)->memory.ownFigure("planned_bytes"), 256 + 256);
 }
 
 }  // namespace

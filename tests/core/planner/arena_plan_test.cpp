@@ -38,7 +38,7 @@ TEST(Arena, AConcatsInputsAreMadeInItsOutput) {
     const TensorId skip = net.conv(net.input(1, 8, 8), 8);
     const ArenaPlan arena = checkedArena(net.build({net.concat({skip, net.conv(skip, 8)})}));
     EXPECT_EQ(arena.plan.fastBytes, 2 * 512);  // The input lies where the second half will.
-    EXPECT_EQ(arena.sharedConcats, std::vector{2});
+    EXPECT_EQ(arena.sharedConcats, std::vector{OpId(2)});
 }
 
 TEST(Arena, AnInputThatAppearsTwiceIsCopied) {

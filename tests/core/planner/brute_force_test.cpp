@@ -13,15 +13,14 @@ public:
     BruteForce(const PlanningGraph& graph, std::vector<Bytes> budgets)
         : graph_(graph), budgets_(std::move(budgets)), best_(budgets_.size(), kNever) {
         std::vector<TensorId> free;
-        for (TensorId id = 0; id < countOf(graph.network().tensors); ++id) {
+        for (const TensorId id : graph.network().tensors.ids()) {
             if (graph.lifetimes().stored(id) && !graph.tensor(id).pinned) {
                 free.push_back(id);
             }
         }
         for (unsigned cuts = 0; cuts < 1U << (graph.size() - 1); ++cuts) {
             for (unsigned homes = 0; homes < 1U << free.size(); ++homes) {
-                Schedule schedule{partsFor(cuts),
-                                  std::vector<bool>(graph.network().tensors.size())};
+                Schedule schedule{partsFor(cuts), ByTensor<bool>(graph.network().tensors.size())};
                 for (std::size_t at = 0; at < free.size(); ++at) {
                     schedule.resident[free[at]] = ((homes >> at) & 1U) != 0;
                 }
@@ -39,7 +38,7 @@ private:
         for (int first = 0, last = 0; last < graph_.size(); ++last) {
             if (last == graph_.size() - 1 || ((cuts >> last) & 1U) != 0) {
                 parts.push_back({{first, last}, tilingOf(graph_, {{first, last}})});
-                if (graph_.earliestStart(last, graph_.size(), kUnlimited) > first) {
+                if (graph_.earliestStart(OpId(last), graph_.size(), kUnlimited) > first) {
                     return {};
                 }
                 first = last + 1;
@@ -50,7 +49,7 @@ private:
 
     [[nodiscard]] double costOf(const Plan& plan, int index) const {
         auto cost = static_cast<double>(plan.stages[index].extraMacs);
-        movesOf(graph_, plan)(index, [&](const Move& move) {
+        movesOf(graph_.network(), plan)(index, [&](const Move& move) {
             if (move.action == Action::Run) {
                 cost += kCallCost + static_cast<double>(graph_.facts(move.op).weightBytes);
             } else if (move.action == Action::Load || move.action == Action::Store) {
@@ -65,7 +64,7 @@ private:
     void tryAllTilings(Schedule schedule) {
         std::vector<double> totals(budgets_.size(), schedule.parts.empty() ? kNever : 0);
         for (int index = 0; index < countOf(schedule.parts); ++index) {
-            const int last = schedule.parts[index].ops.last;
+            const OpId last = schedule.parts[index].ops.last;
             std::vector<double> least(budgets_.size(), kNever);
             for (const Tiling& tiling :
                  tilingsFor(graph_.facts(last).loopGrid, isTileable(graph_.op(last).reach))) {

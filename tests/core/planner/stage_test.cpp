@@ -55,8 +55,8 @@ TEST(Stage, NoReaderSharesAStageWithAGlobalPool) {
     const TensorId x = net.conv(net.input(4, 8, 8), 4);
     const Network network = net.build({net.add(x, net.globalPool(x))});
     const PlanningGraph graph(network);
-    EXPECT_EQ(graph.earliestStart(1, 64, kUnlimited), 0);
-    EXPECT_EQ(graph.earliestStart(2, 64, kUnlimited), 2);
+    EXPECT_EQ(graph.earliestStart(OpId(1), 64, kUnlimited), 0);
+    EXPECT_EQ(graph.earliestStart(OpId(2), 64, kUnlimited), 2);
 }
 
 TEST(Stage, AnyTilingOfAnyLegalRangeReplays) {
@@ -65,7 +65,8 @@ TEST(Stage, AnyTilingOfAnyLegalRangeReplays) {
         const Network network = randomNetwork(random, 9);
         const PlanningGraph graph(network);
         Schedule schedule;
-        for (int last = graph.size() - 1; last >= 0; last = schedule.parts.front().ops.first - 1) {
+        for (OpId last = graph.ops().last; last >= 0;
+             last = schedule.parts.front().ops.first.previous()) {
             const std::vector<Tiling> tilings =
                 tilingsFor(graph.facts(last).loopGrid, isTileable(graph.op(last).reach));
             const int first =

@@ -3,7 +3,7 @@
 #include <gmock/gmock.h>
 
 #include "core/base/text.hpp"
-#include "core/target/boards.hpp"
+#include "core/boards/boards.hpp"
 #include "tests/support/places.hpp"
 
 namespace fitscope {
@@ -19,17 +19,17 @@ std::string versionOneText() {
 Project fullProject(const test::ScratchFolder& folder) {
     Target target = targetOf(builtInBoards().front());
     target.budgets = {.fast = 1001, .slow = 0};
-    target.runtime = RuntimeKind::Arena;
+    target.runtime = "arena";
     target.marginPercent = 7.5;
     const Settings settings{
         .target = target,
         .options = {Objective::Traffic, 0.1, true, true, true},
         .inputShapes = {{"input:0", {1, 8, 8, 3}}, {"gain", {}}},
         .whatIf = {true, true, Crop{32, 48}, 0.35, {{0, 2}, {7, 7}}, true, 2, 0.25, true, true}};
-    return {.request = {.models = {folder.write("modèle 模型.onnx", "")},
-                        .settings = settings,
-                        .compareWhatIf = true,
-                        .baseInputShapes = {{"", {1, 4}}}},
+    const std::string model = folder.write("modèle 模型.onnx", "");
+    const Settings base{.target = {.runtime = "tflm", .budgets = {kMiB}},
+                        .inputShapes = {{"", {1, 4}}}};
+    return {.request = {{{model, base}, {model, settings}}},
             .hashes = {std::string(64, 'a')},
             .notes = "Line one\n\"two\" \\ ✓",
             .log = "\x1b[31merror\r\n"};
@@ -45,12 +45,12 @@ TEST(Project, EverySettingSurvivesSaving) {
 TEST(Project, MovesTogetherWithItsModels) {
     const test::ScratchFolder folder;
     std::filesystem::create_directories(folder.path("old/projects"));
-    const Project project{.request = {.models = {folder.write("old/a.onnx", ""),
-                                                 folder.write("old/projects/b.onnx", "")}}};
+    const Project project{.request = Request::of({folder.write("old/a.onnx", ""),
+                                                  folder.write("old/projects/b.onnx", "")})};
     ASSERT_TRUE(writeProject(folder.path("old/projects/p.fitscope"), project));
     std::filesystem::rename(folder.path("old"), folder.path("new"));
     EXPECT_THAT(
-        readProject(folder.path("new/projects/p.fitscope")).value().request.models,
+        readProject(folder.path("new/projects/p.fitscope")).value().request.models(),
         ::testing::ElementsAre(folder.path("new/a.onnx"), folder.path("new/projects/b.onnx")));
 }
 
@@ -59,17 +59,18 @@ TEST(Project, FindsItsModelThroughALinkedFolder) {
     std::filesystem::create_directories(folder.path("deep/down"));
     std::filesystem::create_directory_symlink(folder.path("deep/down"), folder.path("link"));
     const std::string model = folder.write("a.onnx", "");
-    ASSERT_TRUE(writeProject(folder.path("link/p.fitscope"), {.request = {.models = {model}}}));
+    ASSERT_TRUE(writeProject(folder.path("link/p.fitscope"), {.request = Request::of({model})}));
     for (const char* path : {"link/p.fitscope", "deep/down/p.fitscope"}) {
-        EXPECT_TRUE(isSameFile(readProject(folder.path(path)).value().request.models.at(0), model));
+        EXPECT_TRUE(
+            isSameFile(readProject(folder.path(path)).value().request.models().at(0), model));
     }
 }
 
 TEST(Project, ReadsVersionOne) {
     const Project project =
         readProject(test::projectFile("tests/data/project_v1.fitscope")).value();
-    const Settings& settings = project.request.settings;
-    EXPECT_TRUE(isSameFile(project.request.models.at(0), test::sampleModel("unet320_f32")));
+    const Settings& settings = project.request.settings();
+    EXPECT_TRUE(isSameFile(project.request.models().at(0), test::sampleModel("unet320_f32")));
     EXPECT_EQ(settings.target.board.value_or(Board()).name, "Camera, revision B");
     EXPECT_EQ(settings.target.budgets, (Budgets{256 * kKiB, 8 * kMiB, std::nullopt}));
     EXPECT_EQ(settings.target.marginPercent, 12.5);
@@ -77,8 +78,20 @@ TEST(Project, ReadsVersionOne) {
     EXPECT_EQ(settings.whatIf,
               (WhatIf{.asInt8 = true, .width = 0.5, .widthOps = {{0, 2}, {26, 29}}}));
     EXPECT_EQ(settings.inputShapes.at(0).shape, (Shape{1, 3, 160, 160}));
-    EXPECT_TRUE(project.request.compareWhatIf);
+    EXPECT_TRUE(project.request.comparesSettings());
+    EXPECT_EQ(project.request.variants.front().settings,
+              (Settings{settings.target, settings.options}));
+    EXPECT_EQ(project.hashes.size(), 1U);
     EXPECT_EQ(project.notes, "For the review.\nGröße first.");
+}
+
+TEST(Project, ReadsVersionTwo) {
+    const Request request =
+        readProject(test::projectFile("tests/data/project_v2.fitscope")).value().request;
+    ASSERT_TRUE(request.comparesSettings());
+    EXPECT_EQ(request.variants.front().settings,
+              (Settings{{.runtime = "tflm", .budgets = {512 * kKiB, 0}}}));
+    EXPECT_EQ(request.settings(), (Settings{{.budgets = {256 * kKiB, 0}}, {.streamInput = true}}));
 }
 
 TEST(Project, ReadsTheSameWithAByteOrderMarkAndWindowsLines) {
@@ -96,17 +109,17 @@ TEST(Project, RefusesEachFaultByName) {
         std::string mention;
     };
     const std::vector<Fault> faults = {
-        {R"("version": 1)", R"("version": 2, "future": 1)", "newer fitscope"},
+        {R"("version": 1)", R"("version": 3, "future": 1)", "newer fitscope"},
         {"fitscope-project", "fitscope-board", "fitscope-project"},
         {"margin_percent", "margin", "margin_percent"},
-        {"12.5", "100", "--margin"},
+        {"12.5", "100", "margin_percent"},
         {"262144", "-1", "fast_bytes"},
         {R"("tiled")", R"("quick")", "quick"},
         {R"("traffic")", R"("speed")", "objective"},
         {"[1, 3, 160, 160]", "[1, 0]", "shape"},
         {"[26, 29]", "[29, 26]", "width_ops"},
         {R"("crop": null)", R"("crop": [4])", "crop"},
-        {R"("width": 0.5)", R"("width": 0)", "--width"},
+        {R"("width": 0.5)", R"("width": 0)", "width"},
         {R"("xip": true)", R"("xip": "yes")", "xip"},
         {R"("sha256": ")", R"("sha256": "z)", "sha256"},
         {"../../resources/samples/unet320_f32.onnx", "", "path"},
@@ -136,8 +149,8 @@ TEST(Project, AFailedSaveLeavesTheOldFile) {
     std::filesystem::permissions(path, std::filesystem::perms::owner_read);
     EXPECT_FALSE(writeProject(path, project));
     EXPECT_EQ(test::readBytes(path), "old");
-    EXPECT_FALSE(writeProject(project.request.models.front(), project));
-    EXPECT_EQ(test::readBytes(project.request.models.front()), "");
+    EXPECT_FALSE(writeProject(project.request.models().front(), project));
+    EXPECT_EQ(test::readBytes(project.request.models().front()), "");
 }
 
 }  // namespace

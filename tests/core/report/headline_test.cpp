@@ -1,7 +1,7 @@
 #include <gmock/gmock.h>
 
+#include "core/boards/boards.hpp"
 #include "core/report/tables.hpp"
-#include "core/target/boards.hpp"
 #include "tests/support/places.hpp"
 #include "tests/support/report_inputs.hpp"
 
@@ -48,7 +48,7 @@ TEST(Headline, ABrokenStageIsNamedWithItsNeed) {
 }
 
 TEST(Headline, SizesThatWouldPrintAlikeAreExact) {
-    EXPECT_EQ(headlineOf(*onePool(test::settingsWith({8191}, RuntimeKind::Arena))).first,
+    EXPECT_EQ(headlineOf(*onePool(test::settingsWith({8191}, "arena"))).first,
               "Does not fit: needs 8,192 bytes of fast memory, 8,191 bytes given");
 }
 
@@ -58,7 +58,7 @@ TEST(Headline, FurtherFailuresAreListed) {
 }
 
 TEST(Headline, AFlashBudgetAloneSaysThatRamWasNotChecked) {
-    for (const RuntimeKind runtime : kRuntimeKinds) {
+    for (const std::string& runtime : runtimeNames()) {
         for (const Bytes flash : {Bytes{1}, kMiB}) {
             const Headline headline =
                 headlineOf(*onePool(test::settingsWith({.flash = flash}, runtime)));
@@ -69,11 +69,11 @@ TEST(Headline, AFlashBudgetAloneSaysThatRamWasNotChecked) {
 }
 
 TEST(Headline, EveryOutcomeNamesItsRuntime) {
-    for (const RuntimeKind runtime : kRuntimeKinds) {
+    for (const std::string& runtime : runtimeNames()) {
         for (const Budgets& budgets :
              {Budgets{}, {100}, {kKiB}, {kKiB, 16}, {kKiB, kMiB}, {kMiB}}) {
             const Headline headline = headlineOf(*onePool(test::settingsWith(budgets, runtime)));
-            EXPECT_THAT(headline.assumption, HasSubstr(std::string(nameOf(runtime))));
+            EXPECT_THAT(headline.assumption, HasSubstr(runtime));
             EXPECT_THAT(headline.second, ::testing::EndsWith("."));
         }
     }
@@ -96,7 +96,7 @@ TEST(Figures, ALowerBoundOfNothingIsCalledUnknown) {
 }
 
 TEST(Headline, AClosedCompilerIsNeverPromised) {
-    const Headline small = headlineOf(*onePool(test::settingsWith({kMiB}, RuntimeKind::NeuralArt)));
+    const Headline small = headlineOf(*onePool(test::settingsWith({kMiB}, "neural-art")));
     EXPECT_EQ(small.first, "May fit on chip");
     EXPECT_EQ(small.tone, Tone::Caution);
     EXPECT_THAT(unetOn("stm32n6570-dk").first, StartsWith("At risk: needs "));

@@ -13,7 +13,7 @@ using ::testing::AllOf;
 using ::testing::HasSubstr;
 
 Dossier bareDossier(const std::string& path, const Settings& settings) {
-    return {.request = {.models = {path}, .settings = settings},
+    return {.request = Request::of({path}, settings),
             .variants = {test::analysisOfFile(path, settings)},
             .hashes = {std::string(64, 'f')}};
 }
@@ -32,8 +32,8 @@ std::vector<FigureSpec> figuresOfKind(const Report& report, FigureKind kind) {
 }
 
 TEST(Report, TheFirstPartHoldsTheDecision) {
-    const Report report = buildReport(bareDossier(test::sampleModel("unet320_int8"),
-                                                  test::settingsWith({kMiB}, RuntimeKind::Arena)));
+    const Report report = buildReport(
+        bareDossier(test::sampleModel("unet320_int8"), test::settingsWith({kMiB}, "arena")));
     EXPECT_THAT(toText(report.parts.front().blocks),
                 AllOf(HasSubstr("Does not fit"), HasSubstr("unet320_int8.onnx"),
                       HasSubstr(std::string(64, 'f')), HasSubstr("arena"), HasSubstr(" over"),
@@ -59,7 +59,7 @@ TEST(Report, ALongModelGetsCloseUpsAndAlikeStagesShareATile) {
     const std::vector<FigureSpec> overviews = figuresOfKind(report, FigureKind::Overview);
     ASSERT_EQ(overviews.size(), 4);
     EXPECT_FALSE(overviews.front().ops);
-    EXPECT_TRUE(overviews[1].ops.value_or(OpRange{-1, -1}).holds(0));
+    EXPECT_TRUE(overviews[1].ops.value_or(OpRange{-1, -1}).holds(OpId(0)));
     EXPECT_EQ(figuresOfKind(report, FigureKind::Tile).size(), 1);
 }
 

@@ -23,7 +23,7 @@ Report reportFullOf(const std::string& text) {
     blocks.add(ListBlock{{text}});
     blocks.add(TableBlock{{{{text}, {text}}, {{{text}, {text}}}}});
     blocks.add(FigureBlock{{}, text});
-    blocks.add(RemedyBlock{text, {text}, text, text, ""});
+    blocks.add(RemedyBlock{text, {text}, text, {text}, ""});
     return {text, text, text, {{text, blocks}}};
 }
 

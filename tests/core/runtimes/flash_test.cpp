@@ -26,7 +26,7 @@ TEST(Flash, EachTableIsRoundedUp) {
 TEST(Flash, WeightsStartOnSixteenBytesAndSharedOnesCountOnce) {
     Network network = twoFilters();
     EXPECT_EQ(paddedWeightBytes(network), 48 + 2304);
-    network.operators[1].weights.push_back(0);
+    network.operators[1].weights.push_back(WeightId{0});
     EXPECT_EQ(weightBlockBytes(network, {0, 1}), 48 + 2304);
     EXPECT_EQ(weightBlockBytes(network, {0, 0}), 36);
 }
@@ -37,15 +37,17 @@ TEST(Flash, Lz4WorksOnTheRealBytes) {
     std::string noise(2304, '\0');
     std::ranges::generate(noise, [&] { return static_cast<char>(random()); });
     Network network = twoFilters();
+    Model model;
+    network.weights[WeightId{1}].value = model.add({});
     const auto packed = [&](const std::string& file) {
-        network.weights[1].payload = {file, 0, 2304};
-        return compressedBlockBytes(network, {1, 1});
+        model.values[0].payload = {file, stampOf(file), 0, 2304, DataType::Int8, 2304};
+        return compressedBlockBytes(model, network, {1, 1});
     };
     EXPECT_LT(packed(folder.write("zeros", std::string(2304, '\0'))).value(), 40);
     EXPECT_GT(packed(folder.write("noise", noise)).value(), 2304);
     EXPECT_EQ(packed(folder.write("short", "abc")), std::nullopt);
     EXPECT_EQ(packed(folder.path("absent")), std::nullopt);
-    EXPECT_EQ(WeightCompressor(network).bytesOf({{0, 0}, {1, 1}}), std::nullopt);
+    EXPECT_EQ(WeightCompressor(model, network).bytesOf({{0, 0}, {1, 1}}), std::nullopt);
     EXPECT_EQ(compressedWeightBytes({100, 0, 16}), 4 + 120 + 36);
 }
 

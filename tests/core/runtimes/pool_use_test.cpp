@@ -2,11 +2,13 @@
 
 #include <gtest/gtest.h>
 
+#include "core/runtimes/registry.hpp"
+
 namespace fitscope::test {
 namespace {
 
 TEST(PoolUse, PoolsOfAKindFillInOrder) {
-    const Board board{.runtime = RuntimeKind::Tflm,
+    const Board board{.runtime = "tflm",
                       .pools = {{"a", 100, PoolKind::Fast},
                                 {"tcm", 50, PoolKind::Other},
                                 {"b", 100, PoolKind::Fast},
@@ -14,12 +16,12 @@ TEST(PoolUse, PoolsOfAKindFillInOrder) {
                                 {"flash", 500, PoolKind::Flash}}};
     const Outcome outcome{.memory = {.fast = 250, .slow = 0}, .flash = {.plan = 70}};
     std::vector<std::optional<Bytes>> used;
-    for (const PoolUse& use : poolUse(targetOf(board), outcome)) {
+    for (const PoolUse& use : poolUse(runtimeOf("tflm"), targetOf(board), outcome)) {
         used.push_back(use.used);
     }
     EXPECT_EQ(used, (std::vector<std::optional<Bytes>>{100, std::nullopt, 150, 0, 70}));
-    EXPECT_EQ(poolUse(targetOf(board), outcome).at(3).holds, "nothing");
-    EXPECT_TRUE(poolUse({}, outcome).empty());
+    EXPECT_EQ(poolUse(runtimeOf("tflm"), targetOf(board), outcome).at(3).holds, "nothing");
+    EXPECT_TRUE(poolUse(runtimeOf("tflm"), {}, outcome).empty());
 }
 
 }  // namespace

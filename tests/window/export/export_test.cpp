@@ -9,12 +9,14 @@
 
 #include "core/base/cancel.hpp"
 #include "core/base/text.hpp"
-#include "core/target/boards.hpp"
+#include "core/boards/boards.hpp"
 #include "tests/support/places.hpp"
 #include "tests/support/report_inputs.hpp"
 
-namespace fitscope {
+namespace fitscope::ui {
 namespace {
+
+namespace test = fitscope::test;
 
 using ::testing::HasSubstr;
 using ::testing::Not;
@@ -35,8 +37,8 @@ std::string outputOfTool(const QString& program, const QStringList& arguments) {
 Dossier dossierFor(const Request& request, const std::string& notes = "",
                    const std::string& log = "") {
     std::vector<AnalyzerPtr> analyzers;
-    analyzers.reserve(request.models.size());
-    for (const std::string& model : request.models) {
+    analyzers.reserve(request.models().size());
+    for (const std::string& model : request.models()) {
         analyzers.push_back(Analyzer::open(model).value());
     }
     return gatherDossier(analyzers, request, notes, log).value();
@@ -45,8 +47,8 @@ Dossier dossierFor(const Request& request, const std::string& notes = "",
 class Export : public ::testing::Test {
 protected:
     [[nodiscard]] Request chain(const test::PoolChain& shape, const Budgets& budgets) const {
-        return {.models = {folder.write("chain.onnx", test::poolChainBytes(shape))},
-                .settings = test::settingsWith(budgets, RuntimeKind::Arena)};
+        return Request::of({folder.write("chain.onnx", test::poolChainBytes(shape))},
+                           test::settingsWith(budgets, "arena"));
     }
 
     [[nodiscard]] std::string exported(const Dossier& dossier, const std::string& name) const {
@@ -80,9 +82,9 @@ protected:
 
 TEST_F(Export, PageOneServesAReviewer) {
     const std::string model = test::sampleModel("unet320_int8");
-    const Dossier dossier = dossierFor(
-        {.models = {model}, .settings = {.target = targetOf(findBoard("nucleo-n657x0-q").value())}},
-        "Agreed on Friday.", "ld: region `RAM' overflowed by 1234 bytes");
+    const Dossier dossier =
+        dossierFor(Request::of({model}, {.target = targetOf(findBoard("nucleo-n657x0-q").value())}),
+                   "Agreed on Friday.", "ld: region `RAM' overflowed by 1234 bytes");
     const std::vector<std::string> pages = pdfPages(dossier);
     const std::string hash = outputOfTool("sha256sum", {qt(model)}).substr(0, 64);
     for (const std::string& fact :
@@ -188,7 +190,7 @@ TEST_F(Export, AFailureSaysWhyAndLeavesTheOldFiles) {
 
 TEST_F(Export, AModelThatChangedGetsNoHash) {
     const Request request = chain({}, {});
-    const AnalyzerPtr analyzer = Analyzer::open(request.models.front()).value();
+    const AnalyzerPtr analyzer = Analyzer::open(request.models().front()).value();
     folder.write("chain.onnx", test::poolChainBytes({.operators = 2}));
     const Result<Dossier> dossier = gatherDossier({analyzer}, request, "", "");
     ASSERT_FALSE(dossier);
@@ -199,10 +201,10 @@ TEST_F(Export, GatheringCanBeStopped) {
     const Request request = chain({}, {100});
     const std::stop_source source;
     source.request_stop();
-    EXPECT_THROW(std::ignore = gatherDossier({Analyzer::open(request.models.front()).value()},
+    EXPECT_THROW(std::ignore = gatherDossier({Analyzer::open(request.models().front()).value()},
                                              request, "", "", {source.get_token()}),
                  Cancelled);
 }
 
 }  // namespace
-}  // namespace fitscope
+}  // namespace fitscope::ui

@@ -4,7 +4,7 @@
 
 #include "core/base/json.hpp"
 #include "core/base/text.hpp"
-#include "core/target/boards.hpp"
+#include "core/boards/boards.hpp"
 #include "tests/support/analyses.hpp"
 #include "tests/support/places.hpp"
 
@@ -185,7 +185,7 @@ TEST(Diagnosis, TheModelIsAnalysedUnderTheLogsRuntimeAndBudget) {
                                     "execution unit exceeds budget",
                                     &sampleAnalyzer("mobilenetv2_int8"), {})
                                     .value();
-    EXPECT_EQ(diagnosis.analysis->settings.target.runtime, RuntimeKind::Tigris);
+    EXPECT_EQ(diagnosis.analysis->settings.target.runtime, "tigris");
     EXPECT_EQ(diagnosis.analysis->verdict, Verdict::DoesNotFit);
     EXPECT_THAT(answerTo(diagnosis, "beside_model"), HasSubstr("9,600 bytes"));
 }

@@ -1,6 +1,6 @@
 #include <gmock/gmock.h>
 
-#include "core/target/boards.hpp"
+#include "core/boards/boards.hpp"
 #include "tests/support/analyses.hpp"
 #include "tests/support/network_builder.hpp"
 #include "tests/support/outcomes.hpp"
@@ -12,7 +12,7 @@ namespace {
 using testing::HasSubstr;
 
 Outcome assess(const Network& network, const Budgets& budgets = {}) {
-    return outcomeOf(RuntimeKind::NeuralArt, network, budgets);
+    return outcomeOf("neural-art", network, budgets);
 }
 
 // 1,000 bytes in and 4,000 out, so L is 4,000, P 5,000 and H 10,000. Its weights take 3,600.
@@ -43,7 +43,7 @@ TEST(NeuralArt, TheVerdictChangesAtLAndH) {
 
 TEST(NeuralArt, AtRiskComesWithFiguresAndOdds) {
     const auto outlookAt = [](Bytes fast) {
-        return findingsOf(assess(widening(), {fast, 0}), "neural_art_outlook");
+        return findingsOf(assess(widening(), {fast, 0}), FindingKind::NeuralArtOutlook);
     };
     EXPECT_THAT(outlookAt(4'999), testing::AllOf(HasSubstr("unlikely"), HasSubstr("9.77 KiB")));
     EXPECT_THAT(outlookAt(5'000), testing::Not(HasSubstr("unlikely")));
@@ -53,32 +53,32 @@ TEST(NeuralArt, ATensorThatOnlyAPoolReadsMayNeverBeStored) {
     NetworkBuilder net;
     const TensorId x = net.conv(net.input(1, 64, 64), 16);
     const Outcome outcome = assess(net.build({net.maxPool(x, {.kernel = 2, .stride = 2})}));
-    EXPECT_EQ(outcome.memory.peak, 80 * kKiB);
-    EXPECT_EQ(outcome.memory.lowerBound, 16 * kKiB);
+    EXPECT_EQ(outcome.memory.bounds.value().peak, 80 * kKiB);
+    EXPECT_EQ(outcome.memory.bounds.value().least, 16 * kKiB);
 }
 
 TEST(NeuralArt, ATallKernelKeepsPartialSums) {
     NetworkBuilder net;
     const Network stem =
         net.build({net.conv(net.input(3, 224, 224), 64, {.kernel = 7, .stride = 2})});
-    EXPECT_EQ(assess(stem).memory.withMargin, (147 + 784 + (4 * 784)) * kKiB);
+    EXPECT_EQ(assess(stem).memory.bounds.value().ample, (147 + 784 + (4 * 784)) * kKiB);
 }
 
 TEST(NeuralArt, WeightsThatFlashCannotHoldGoToRam) {
     const Outcome spills = assess(widening(), {20'000, 0, 3'000});
     EXPECT_EQ(spills.verdict, Verdict::FitsFast);
-    EXPECT_EQ(spills.memory.lowerBound, 4'000 + 600);
-    EXPECT_EQ(spills.memory.withMargin, 10'000 + (4'860 - 3'000));
+    EXPECT_EQ(spills.memory.bounds.value().least, 4'000 + 600);
+    EXPECT_EQ(spills.memory.bounds.value().ample, 10'000 + (4'860 - 3'000));
     EXPECT_EQ(assess(widening(), {4'500, 0, 3'000}).failures.at(0).kind, FailureKind::Flash);
     EXPECT_EQ(assess(widening(), {.flash = 3'000}).failures.at(0).kind, FailureKind::Flash);
 }
 
 TEST(NeuralArt, ABufferNeedsPoolsThatTouch) {
-    Board board{.runtime = RuntimeKind::NeuralArt, .budgets = {12'000, 0}};
+    Board board{.runtime = "neural-art", .budgets = {12'000, 0}};
     for (int bank = 0; bank < 4; ++bank) {
         board.pools.push_back({"bank", 3'000, PoolKind::Fast, bank * 3'001});
     }
-    const auto prepared = preparedFor(RuntimeKind::NeuralArt, widening());
+    const auto prepared = preparedFor("neural-art", widening());
     const Outcome apart = prepared->plan(targetOf(board));
     EXPECT_EQ(apart.failures.at(0).availableBytes, 3'000);
     EXPECT_EQ(apart.memory.noPoolFloor, 13'000);
@@ -91,21 +91,22 @@ TEST(NeuralArt, ABufferNeedsPoolsThatTouch) {
 
 TEST(NeuralArt, FloatOperatorsRunOnTheCpuAtFourBytesAnElement) {
     const Outcome half = assess(widening(DataType::Float16));
-    EXPECT_EQ(half.memory.peak, 4 * 5'000);
-    EXPECT_THAT(findingsOf(half, "cpu_fallback"), HasSubstr("Conv"));
-    EXPECT_EQ(findingsOf(assess(widening()), "cpu_fallback"), "");
+    EXPECT_EQ(half.memory.bounds.value().peak, 4 * 5'000);
+    EXPECT_THAT(findingsOf(half, FindingKind::CpuFallback), HasSubstr("Conv"));
+    EXPECT_EQ(findingsOf(assess(widening()), FindingKind::CpuFallback), "");
 }
 
 TEST(NeuralArt, AnOperatorOutsideTheTableIsNotPromisedTheCpu) {
     Network network = widening(DataType::Float32);
-    network.operators[0].family = network.operators[0].type = "GRU";
-    EXPECT_THAT(findingsOf(assess(network), "unlisted_operator"), HasSubstr("GRU"));
-    EXPECT_EQ(findingsOf(assess(network), "cpu_fallback"), "");
+    network.operators[0].family = Family::Other;
+    network.operators[0].type = "GRU";
+    EXPECT_THAT(findingsOf(assess(network), FindingKind::UnlistedOperator), HasSubstr("GRU"));
+    EXPECT_EQ(findingsOf(assess(network), FindingKind::CpuFallback), "");
 }
 
 TEST(NeuralArt, DynamicQuantizationIsRefused) {
     Network network = widening();
-    network.operators[0].type = "ConvInteger";
+    network.operators[0].quantizing = Quantizing::Dynamic;
     EXPECT_EQ(assess(network).failures.at(0).kind, FailureKind::Unsupported);
 }
 
@@ -113,15 +114,15 @@ TEST(NeuralArt, TheUNetCannotFitTheNucleoAndIsAtRiskOnTheKit) {
     EXPECT_EQ(sampleOn("unet320_int8", "nucleo-n657x0-q")->verdict, Verdict::DoesNotFit);
     const AnalysisPtr kit = sampleOn("unet320_int8", "stm32n6570-dk");
     EXPECT_EQ(kit->verdict, Verdict::CannotTell);
-    EXPECT_EQ(kit->memory.lowerBound, 128 * 320 * 320);
-    EXPECT_EQ(kit->memory.withMargin, 4 * 128 * 320 * 320);
-    EXPECT_THAT(findingText(*kit, "too_large_for_chip"), HasSubstr("12.50 MiB"));
+    EXPECT_EQ(kit->memory.bounds.value().least, 128 * 320 * 320);
+    EXPECT_EQ(kit->memory.bounds.value().ample, 4 * 128 * 320 * 320);
+    EXPECT_THAT(findingText(*kit, FindingKind::TooLargeForChip), HasSubstr("12.50 MiB"));
 }
 
 TEST(NeuralArt, StsOwnFigureForMobileNetLiesBetweenTheBounds) {
     const MemoryFigures memory = sampleOn("mobilenetv2_int8", "stm32n6570-dk")->memory;
-    EXPECT_EQ(memory.lowerBound, 1176 * kKiB);  // ST's model zoo gives 2,058 KiB.
-    EXPECT_EQ(memory.withMargin, 2940 * kKiB);
+    EXPECT_EQ(memory.bounds.value().least, 1176 * kKiB);  // ST's model zoo gives 2,058 KiB.
+    EXPECT_EQ(memory.bounds.value().ample, 2940 * kKiB);
 }
 
 }  // namespace

@@ -44,7 +44,7 @@ public:
     Node& last() { return model.bodies[0].nodes.back(); }
 
     [[nodiscard]] Outcome plan(const Budgets& budgets = {}) const {
-        const Runtime& runtime = runtimeOf(RuntimeKind::Tflm);
+        const Runtime& runtime = runtimeOf("tflm");
         const Network network = fuse(model, runtime.fusion(Format::TfLite)).value();
         const Subject subject{std::make_shared<const Model>(model),
                               std::make_shared<const Network>(network),
@@ -68,12 +68,13 @@ LiteModel liteChain(const std::vector<Bytes>& sizes) {
 
 TEST(Tflm, RoundsEachTensorUpAndCountsItsOwnRecords) {
     const Outcome outcome = liteChain({17, 1}).plan();
-    EXPECT_EQ(outcome.memory.planned, 32 + 16);
-    EXPECT_EQ(outcome.memory.persistent, 3200 + (2 * 24) + 168);
+    EXPECT_EQ(outcome.memory.ownFigure("planned_bytes"), 32 + 16);
+    EXPECT_EQ(outcome.memory.ownFigure("persistent_bytes"), 3200 + (2 * 24) + 168);
     EXPECT_EQ(outcome.memory.fast, 48 + 3416);
     EXPECT_EQ(outcome.flash.plan, 5000);
     EXPECT_FALSE(outcome.estimate || outcome.flash.estimate);
-    EXPECT_THAT(findingsOf(outcome, "arena_size"), HasSubstr("kTensorArenaSize = 5 * 1024"));
+    EXPECT_THAT(findingsOf(outcome, FindingKind::ArenaSize),
+                HasSubstr("kTensorArenaSize = 5 * 1024"));
 }
 
 TEST(Tflm, OfTwoEqualTensorsTheLaterIsPlacedFirst) {
@@ -85,25 +86,25 @@ TEST(Tflm, OfTwoEqualTensorsTheLaterIsPlacedFirst) {
 TEST(Tflm, AResultThatIsKnownBeforehandStillTakesRoom) {
     LiteModel lite = liteChain({64, 32, 16});
     lite.model.values[1].constant = true;
-    EXPECT_EQ(lite.plan().memory.planned, 64 + 32);
+    EXPECT_EQ(lite.plan().memory.ownFigure("planned_bytes"), 64 + 32);
 }
 
 TEST(Tflm, SaysWhatBetterPackingSaves) {
     // Both 64s go to 0, the second 48 to 64, and the first 48, alive with it, above that.
     const Outcome outcome = liteChain({64, 48, 48, 64}).plan();
-    EXPECT_EQ(outcome.memory.planned, 64 + 48 + 48);
-    EXPECT_EQ(outcome.memory.repacked, 64 + 48);
-    EXPECT_THAT(findingsOf(outcome, "packing_gap"), HasSubstr("save 48 B"));
+    EXPECT_EQ(outcome.memory.ownFigure("planned_bytes"), 64 + 48 + 48);
+    EXPECT_EQ(outcome.memory.ownFigure("repacked_bytes"), 64 + 48);
+    EXPECT_THAT(findingsOf(outcome, FindingKind::PackingGap), HasSubstr("save 48 B"));
 }
 
 TEST(Tflm, AnOfflinePlanStandsEvenWhereItOverlaps) {
     LiteModel lite = liteChain({128, 32, 16});
     lite.model.offlineOffsets = {0, 64, -1};
     const Outcome outcome = lite.plan();
-    EXPECT_EQ(outcome.memory.planned, 128);
+    EXPECT_EQ(outcome.memory.ownFigure("planned_bytes"), 128);
     EXPECT_EQ(outcome.plan.buffers.at(1).aliasOf, 0);
     EXPECT_EQ(outcome.plan.buffers.at(2).offset, 0);
-    EXPECT_EQ(outcome.memory.repacked, std::nullopt);
+    EXPECT_EQ(outcome.memory.ownFigure("repacked_bytes"), std::nullopt);
 }
 
 LiteModel callerOfASubgraph(int calls, const std::string& innerType = "GATHER") {
@@ -119,10 +120,10 @@ LiteModel callerOfASubgraph(int calls, const std::string& innerType = "GATHER") 
 
 TEST(Tflm, ASubgraphRunsInsideItsCaller) {
     const Outcome once = callerOfASubgraph(1).plan();
-    EXPECT_EQ(once.memory.planned, 16 + 16 + 64 + 64);
+    EXPECT_EQ(once.memory.ownFigure("planned_bytes"), 16 + 16 + 64 + 64);
     EXPECT_EQ(once.plan.stages.at(0).fastBytes, once.memory.fast);
     // Called again, it keeps all three of its tensors in between.
-    EXPECT_EQ(callerOfASubgraph(2).plan().memory.planned, 16 + 16 + (3 * 64));
+    EXPECT_EQ(callerOfASubgraph(2).plan().memory.ownFigure("planned_bytes"), 16 + 16 + (3 * 64));
 }
 
 TEST(Tflm, KernelScratchIsPlannedAndVariablesAreNot) {
@@ -134,8 +135,8 @@ TEST(Tflm, KernelScratchIsPlannedAndVariablesAreNot) {
         {lite.input(16), lite.constant({20, 16}), lite.constant({20, 5}), ValueId::None, state},
         10);
     const Outcome outcome = lite.plan();
-    EXPECT_EQ(outcome.memory.planned, 16 + 16 + (4 * 20) + 48);
-    EXPECT_EQ(outcome.memory.persistent, 3200 + (5 * 24) + 168 + 208);
+    EXPECT_EQ(outcome.memory.ownFigure("planned_bytes"), 16 + 16 + (4 * 20) + 48);
+    EXPECT_EQ(outcome.memory.ownFigure("persistent_bytes"), 3200 + (5 * 24) + 168 + 208);
 }
 
 TEST(Tflm, NamesOperatorsWithoutAKernel) {
@@ -144,7 +145,7 @@ TEST(Tflm, NamesOperatorsWithoutAKernel) {
     const Outcome outcome = lite.plan({.fast = kGiB});
     EXPECT_EQ(outcome.verdict, Verdict::DoesNotFit);
     EXPECT_EQ(outcome.failures.at(0).detail, "GELU");
-    EXPECT_EQ(outcome.failures.at(0).operators, (std::vector{0, 1}));
+    EXPECT_EQ(outcome.failures.at(0).operators, (std::vector{OpId(0), OpId(1)}));
     EXPECT_EQ(callerOfASubgraph(1, "TOPK_V2").plan().failures.at(0).detail, "TOPK_V2");
 }
 
@@ -177,15 +178,16 @@ TEST(Tflm, AnOnnxModelIsALabelledEstimate) {
     NetworkBuilder net;
     const TensorId y = net.convTranspose(net.input(4, 8, 8), 2, {.kernel = 2, .stride = 2});
     Network network = net.build({net.relu(y)});
-    const Outcome outcome = outcomeOf(RuntimeKind::Tflm, network, {});
-    EXPECT_EQ(outcome.memory.planned, 256 + 512 + (4 * 512));  // The kernel sums in int32.
+    const Outcome outcome = outcomeOf("tflm", network, {});
+    EXPECT_EQ(outcome.memory.ownFigure("planned_bytes"),
+              256 + 512 + (4 * 512));  // The kernel sums in int32.
     EXPECT_TRUE(outcome.estimate && outcome.flash.estimate);
 
-    network.operators[1].family = network.operators[1].type = "Erf";
-    EXPECT_TRUE(outcomeOf(RuntimeKind::Tflm, network, {}).failures.empty());
-    EXPECT_THAT(outcomeOf(RuntimeKind::Tflm, network, {}).warnings, Contains(HasSubstr("Erf")));
-    network.operators[1].family = network.operators[1].type = "NonZero";
-    EXPECT_EQ(outcomeOf(RuntimeKind::Tflm, network, {}).failures.at(0).detail, "NonZero");
+    becomeA(Family::Erf, network.operators[1]);
+    EXPECT_TRUE(outcomeOf("tflm", network, {}).failures.empty());
+    EXPECT_THAT(outcomeOf("tflm", network, {}).warnings, Contains(HasSubstr("Erf")));
+    becomeA(Family::NonZero, network.operators[1]);
+    EXPECT_EQ(outcomeOf("tflm", network, {}).failures.at(0).detail, "NonZero");
 }
 
 TEST(Tflm, AChangeThatKeepsTheWeightsKeepsTheFilesSize) {
@@ -196,7 +198,7 @@ TEST(Tflm, AChangeThatKeepsTheWeightsKeepsTheFilesSize) {
 }
 
 TEST(Tflm, TheInt8EstimateIsWhatAsInt8Gives) {
-    for (const RuntimeKind runtime : {RuntimeKind::Tflm, RuntimeKind::NeuralArt}) {
+    for (const std::string runtime : {"tflm", "neural-art"}) {
         const Analyzer& analyzer = sampleAnalyzer("mobilenetv2_f32");
         Settings settings = withBudgets({}, runtime);
         const std::optional<Bytes> estimate = analyzed(analyzer, settings)->flash.int8Estimate;
@@ -219,11 +221,12 @@ TEST(Tflm, RealModelsMatchWhatTflmMeasured) {
         ++measured;
         SCOPED_TRACE(each.name);
         const AnalysisPtr analysis =
-            analyzed(*Analyzer::open(each.path()).value(), withBudgets({}, RuntimeKind::Tflm));
+            analyzed(*Analyzer::open(each.path()).value(), withBudgets({}, "tflm"));
         const auto persistent = truth["tflm"]["persistent_bytes"].get<double>();
-        EXPECT_EQ(analysis->memory.planned, truth["tflm"]["non_persistent_bytes"].get<Bytes>());
-        EXPECT_NEAR(static_cast<double>(analysis->memory.persistent.value()), persistent,
-                    0.035 * persistent);
+        EXPECT_EQ(analysis->memory.ownFigure("planned_bytes"),
+                  truth["tflm"]["non_persistent_bytes"].get<Bytes>());
+        EXPECT_NEAR(static_cast<double>(analysis->memory.ownFigure("persistent_bytes").value()),
+                    persistent, 0.035 * persistent);
         // The estimate for a model that is not yet converted should find this file's size again.
         const Bytes size = analysis->flash.plan.value();
         EXPECT_LE(std::abs(tflm::demandOfConversion(analysis->network()).fileBytes - size),

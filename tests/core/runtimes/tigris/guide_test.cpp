@@ -8,7 +8,7 @@ namespace fitscope::test {
 namespace {
 
 AnalysisPtr underTigris(const std::string& sample, Bytes fast) {
-    return analyzed(sampleAnalyzer(sample), withBudgets({.fast = fast}, RuntimeKind::Tigris));
+    return analyzed(sampleAnalyzer(sample), withBudgets({.fast = fast}, "tigris"));
 }
 
 TEST(TigrisGuide, MobileNetAt256K) {
@@ -49,7 +49,7 @@ TEST(TigrisGuide, ThreeStagesBreakAt32K) {
 }
 
 TEST(TigrisGuide, Lz4ReservesTheLastLayersWeights) {
-    Settings settings = withBudgets({.fast = 256 * kKiB}, RuntimeKind::Tigris);
+    Settings settings = withBudgets({.fast = 256 * kKiB}, "tigris");
     settings.options.lz4 = true;
     const AnalysisPtr analysis = analyzed(sampleAnalyzer("mobilenetv2_f32"), settings);
     EXPECT_EQ(analysis->failures.at(0).neededBytes, 4 * ((1280 * 1000) + 1000));

@@ -8,7 +8,7 @@ namespace fitscope::test {
 namespace {
 
 Outcome predict(const Network& network, Bytes fast, std::optional<Bytes> slow = {}) {
-    return outcomeOf(RuntimeKind::Tigris, network, {.fast = fast, .slow = slow});
+    return outcomeOf("tigris", network, {.fast = fast, .slow = slow});
 }
 
 GridSize tileOf(const Outcome& outcome, int stage = 0) {
@@ -88,14 +88,14 @@ TEST(Tigris, RefusesWhatItCannotCompileAtAnyBudget) {
 TEST(Tigris, ShapeArithmeticIsNotRefused) {
     NetworkBuilder net;
     Network network = net.build({net.relu(net.relu(net.input(4, 8, 8)))});
-    network.operators[1].family = network.operators[1].type = "ConstantOfShape";
+    becomeA(Family::ConstantOfShape, network.operators[1]);
     EXPECT_EQ(predict(network, kMiB).verdict, Verdict::DoesNotFit);
     network.operators[0].role = Role::ShapeOf;
     EXPECT_EQ(predict(network, kMiB).verdict, Verdict::FitsFast);
 }
 
 TEST(Tigris, Lz4ReservesTheWeightsAndPlansInTheRest) {
-    const auto prepared = preparedFor(RuntimeKind::Tigris, oneConvolution(), {.lz4 = true});
+    const auto prepared = preparedFor("tigris", oneConvolution(), {.lz4 = true});
     const Outcome roomy = prepared->plan({.budgets = {.fast = 576 + 600}});
     EXPECT_EQ(roomy.memory.weightReserve, 576);
     EXPECT_EQ(tileOf(roomy), (GridSize{3, 8}));
@@ -104,7 +104,7 @@ TEST(Tigris, Lz4ReservesTheWeightsAndPlansInTheRest) {
 
 void expectReplayAgrees(const Prepared& prepared, const Target& target) {
     const Outcome outcome = prepared.plan(target);
-    const std::vector<StageTrace> trace = prepared.trace(target).value();
+    const std::vector<StageTrace> trace = prepared.trace(outcome.plan, target, {}).value();
     ASSERT_EQ(trace.size(), outcome.plan.stages.size());
     int next = 0;
     for (int index = 0; index < countOf(trace); ++index) {
@@ -122,7 +122,7 @@ TEST(Tigris, RandomNetworksFitFromTheirFloorAndReplayAsPlanned) {
     int accepted = 0;
     for (int round = 0; round < 300; ++round) {
         SCOPED_TRACE(round);
-        const auto prepared = preparedFor(RuntimeKind::Tigris, randomNetwork(random, 10));
+        const auto prepared = preparedFor("tigris", randomNetwork(random, 10));
         const MemoryFigures memory = prepared->plan({}).memory;
         if (!memory.floor) {
             continue;

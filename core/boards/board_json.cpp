@@ -1,0 +1,86 @@
+#include "core/boards/board_json.hpp"
+
+#include "core/base/encoding.hpp"
+#include "core/base/rejection.hpp"
+#include "core/base/text.hpp"
+#include "core/runtimes/registry.hpp"
+
+namespace fitscope {
+namespace {
+
+PoolKind poolKindNamed(const std::string& name) {
+    for (const PoolKind kind : {PoolKind::Fast, PoolKind::Slow, PoolKind::Flash, PoolKind::Other}) {
+        if (nameOf(kind) == lowercase(name)) {
+            return kind;
+        }
+    }
+    reject(R"(a pool's "kind" is fast, slow, flash or other, not "{}")", shortened(name));
+}
+
+Pool poolFromJson(const Json& fields) {
+    Pool pool{.name = textField(fields, "name")};
+    requireKnownFields(fields, "name bytes kind address");
+    const std::optional<Bytes> bytes = sizeField(fields, "bytes");
+    if (!bytes) {
+        reject(R"(the pool "{}" lacks its "bytes")", shortened(pool.name));
+    }
+    pool.bytes = *bytes;
+    pool.kind = poolKindNamed(textField(fields, "kind"));
+    pool.address = sizeField(fields, "address");
+    return pool;
+}
+
+Json poolToJson(const Pool& pool) {
+    Json fields = {{"name", pool.name}, {"bytes", pool.bytes}, {"kind", nameOf(pool.kind)}};
+    if (pool.address) {
+        fields["address"] = fmt::format("{:#x}", *pool.address);
+    }
+    return fields;
+}
+
+}  // namespace
+
+Json boardToJson(const Board& board) {
+    Json pools = Json::array();
+    for (const Pool& pool : board.pools) {
+        pools.push_back(poolToJson(pool));
+    }
+    return {{"id", board.id},
+            {"name", board.name},
+            {"runtime", board.runtime},
+            {"fast_bytes", orNull(board.budgets.fast)},
+            {"slow_bytes", orNull(board.budgets.slow)},
+            {"flash_bytes", orNull(board.budgets.flash)},
+            {"pools", pools},
+            {"note", board.note},
+            {"source", board.source}};
+}
+
+Board boardFromJson(const Json& fields) {
+    Board board;
+    board.id = textField(fields, "id", "");
+    requireKnownFields(
+        fields,
+        "format version id name runtime fast_bytes slow_bytes flash_bytes pools note source");
+    board.name = textField(fields, "name", board.id);
+    const Result<std::string> runtime = parseRuntime(textField(fields, "runtime", kDefaultRuntime));
+    if (!runtime) {
+        reject("{}", runtime.error().cause);
+    }
+    board.runtime = *runtime;
+    board.budgets = {.fast = sizeField(fields, "fast_bytes"),
+                     .slow = sizeField(fields, "slow_bytes"),
+                     .flash = sizeField(fields, "flash_bytes")};
+    const Json& pools = listField(fields, "pools");
+    if (countOf(pools) > kMostPools) {
+        reject("it lists over {} pools", kMostPools);
+    }
+    for (const Json& pool : pools) {
+        board.pools.push_back(poolFromJson(pool));
+    }
+    board.note = textField(fields, "note", "");
+    board.source = textField(fields, "source", "");
+    return board;
+}
+
+}  // namespace fitscope

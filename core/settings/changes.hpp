@@ -1,0 +1,35 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "core/settings/table.hpp"
+
+// What follows from the settings table.
+namespace fitscope {
+
+// One use of an option.
+struct SettingValue {
+    const Setting* setting;
+    std::string value;
+};
+
+// The options that, following those for `base`, give `wanted`. A "-m" stands in for the base's.
+[[nodiscard]] std::vector<SettingValue> valuesFor(const Settings& wanted,
+                                                  const Settings& base = {});
+// The same as words of a command line.
+[[nodiscard]] std::vector<std::string> argumentsFor(const Settings& wanted,
+                                                    const Settings& base = {});
+// "int8", "input 1×3×160×160", "width 0.5": how `wanted` changes the model that `base` asks about.
+[[nodiscard]] std::vector<std::string> modelChanges(const Settings& wanted,
+                                                    const Settings& base = {});
+
+// With the input shapes and what-ifs of `source`.
+[[nodiscard]] Settings withModelOf(const Settings& source, Settings settings);
+
+// One for each option that was given and would matter, had the runtime taken it.
+[[nodiscard]] std::vector<std::string> warningsOfIgnoredOptions(const Settings& settings);
+// Only what a cached step depends on.
+[[nodiscard]] Settings keyFor(Invalidates step, const Settings& settings);
+
+}  // namespace fitscope
