@@ -91,6 +91,7 @@ set(core_sources
     passes/fuse/folding.cpp
     passes/fuse/fuse.cpp
     passes/fuse/grids.cpp
+    passes/fuse/offline_plan.cpp
     passes/fuse/steps.cpp
     passes/fuse/weights.cpp
     passes/infer/control_flow.cpp
@@ -149,11 +150,20 @@ set(core_sources
     report/tables.cpp
     report/text_writer.cpp
     report/topics.cpp
+    runtimes/compiled.cpp
     runtimes/flash.cpp
     runtimes/pool_use.cpp
     runtimes/registry.cpp
     runtimes/runtime.cpp
     runtimes/single_block.cpp
+    runtimes/tflm/sets/cmsis_dsp.cpp
+    runtimes/tflm/sets/cmsis_mve.cpp
+    runtimes/tflm/sets/cmsis_plain.cpp
+    runtimes/tflm/sets/esp_generic.cpp
+    runtimes/tflm/sets/esp_p4.cpp
+    runtimes/tflm/sets/esp_s3.cpp
+    runtimes/tflm/sets/reference.cpp
+    runtimes/tflm/sets/tables.cpp
     runtimes/unsupported.cpp
     runtimes/neural_art/findings.cpp
     runtimes/neural_art/mapping.cpp
@@ -164,10 +174,12 @@ set(core_sources
     runtimes/own/own_plans.cpp
     runtimes/own/tiled.cpp
     runtimes/tflm/calls.cpp
+    runtimes/tflm/conversion.cpp
     runtimes/tflm/demand.cpp
     runtimes/tflm/greedy.cpp
-    runtimes/tflm/kernels.cpp
-    runtimes/tflm/scratch.cpp
+    runtimes/tflm/limits.cpp
+    runtimes/tflm/records.cpp
+    runtimes/tflm/refusals.cpp
     runtimes/tflm/tflm.cpp
     runtimes/tigris/chains.cpp
     runtimes/tigris/graph.cpp
@@ -181,4 +193,5 @@ set(core_sources
     settings/rows.cpp
     settings/table.cpp
     settings/values.cpp
+    target/chip.cpp
     target/target.cpp)

@@ -21,6 +21,8 @@ set(core_test_sources
     core/advice/comparison_test.cpp
     core/advice/remedies_test.cpp
     core/advice/diagnosis/diagnosis_test.cpp
+    core/analysis/blame_test.cpp
+    core/analysis/chips_test.cpp
     core/analysis/real_models_test.cpp
     core/analysis/samples_test.cpp
     core/base/files_test.cpp
@@ -55,6 +57,8 @@ set(core_test_sources
     core/runtimes/flash_test.cpp
     core/runtimes/pool_use_test.cpp
     core/runtimes/neural_art/neural_art_test.cpp
+    core/runtimes/tflm/measured_test.cpp
+    core/runtimes/tflm/refusals_test.cpp
     core/runtimes/tflm/tflm_test.cpp
     core/runtimes/tigris/guide_test.cpp
     core/runtimes/tigris/tigris_test.cpp

@@ -104,7 +104,8 @@ public:
         const int pixels = verdict.label.empty() ? 17 : 14;
         return boxOf({{verdict.label, kCaptionFont},
                       {firstLineOf(headline), {.pixels = pixels, .bold = true}, headline.tone},
-                      {secondLineOf(headline)}},
+                      {secondLineOf(headline)},
+                      {join(headline.notes, " ")}},
                      {.tone = headline.tone, .bar = 5, .shaded = true}, width());
     }
 

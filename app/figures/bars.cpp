@@ -1,7 +1,15 @@
 #include "app/figures/bars.hpp"
 
+#include <numeric>
+
 namespace fitscope::ui {
 namespace {
+
+// Parts that are left out have no height.
+Stack stacked(Stack sizes) {
+    std::partial_sum(sizes.begin(), sizes.end(), sizes.begin());
+    return sizes;
+}
 
 // Bars under a pixel wide merge, and keep the tallest.
 void addBar(std::vector<Bar>& bars, const QRectF& band, const Stack& tops, bool broken = false) {
@@ -14,7 +22,7 @@ void addBar(std::vector<Bar>& bars, const QRectF& band, const Stack& tops, bool 
         return;
     }
     Bar& last = bars.back();
-    last = {last.left, band.right(), tops[2] > last.tops[2] ? tops : last.tops,
+    last = {last.left, band.right(), tops.back() > last.tops.back() ? tops : last.tops,
             broken || last.broken};
 }
 
@@ -22,13 +30,15 @@ void addBar(std::vector<Bar>& bars, const QRectF& band, const Stack& tops, bool 
 
 Stack stackOf(const Stage& stage, Measure measure) {
     if (measure == Measure::Fast) {
-        return {stage.heldBytes, stage.heldBytes + stage.workingBytes(), stage.fastBytes};
+        Stack sizes = {};
+        std::ranges::transform(stage.parts(), sizes.begin(), &StagePart::bytes);
+        return stacked(sizes);
     }
     const Traffic traffic = stage.traffic.value_or(Traffic());
     if (measure == Measure::Traffic) {
-        return {traffic.written, traffic.written, traffic.written + traffic.read};
+        return stacked({traffic.written, traffic.read});
     }
-    return {0, 0, stage.slowBytes};
+    return stacked({0, stage.slowBytes});
 }
 
 std::vector<Bar> stageBars(const Scene& scene, const QRectF& plot, Measure measure) {
@@ -49,7 +59,7 @@ std::vector<Bar> liveBars(const Scene& scene, const QRectF& plot) {
     std::vector<Bar> bars;
     for (const OpId op : axis.visible()) {
         addBar(bars, axis.bandOf({op, op}),
-               {facts.skipBytes[op], facts.liveBytes[op], facts.liveBytes[op]});
+               stacked({facts.skipBytes[op], facts.liveBytes[op] - facts.skipBytes[op]}));
     }
     return bars;
 }

@@ -10,8 +10,8 @@ namespace fitscope::ui {
 // What the stage bars measure.
 enum class Measure : std::uint8_t { Fast, Slow, Traffic };
 
-// The tops of a bar's three parts, from the lowest.
-using Stack = std::array<Bytes, 3>;
+// The tops of a bar's parts, from the lowest.
+using Stack = std::array<Bytes, kStageParts>;
 
 struct Bar {
     double left = 0;

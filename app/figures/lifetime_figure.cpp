@@ -119,7 +119,7 @@ void paintLifetimes(Canvas& canvas, const QRectF& area, const Scene& scene, Memo
     paintChart(canvas, chart);
     if (limit) {
         paintLimit(canvas, plot, limitShows ? chart.yOf(*limit) : plot.top() - 1,
-                   "limit " + sizeText(*limit) + (limitShows ? "" : " ↑"));
+                   "limit " + needText(*limit) + (limitShows ? "" : " ↑"));
     }
     paintFocus(canvas, scene, axis);
 }

@@ -28,15 +28,16 @@ Series outlineOf(const std::vector<Bar>& bars, int part, double top, double join
 
 // `colours` go with the parts, from the lowest. The second variant is only outlined.
 void paintBars(Canvas& canvas, Chart chart, const std::vector<std::vector<Bar>>& variants,
-               const std::array<QColor, 3>& colours) {
+               const std::vector<QColor>& colours) {
     const bool compares = variants.size() > 1;
-    for (int part = 2; part >= (compares ? 2 : 0); --part) {
+    const int top = countOf(colours) - 1;
+    for (int part = top; part >= (compares ? top : 0); --part) {
         chart.series.push_back(outlineOf(variants[0], part, chart.top, 0.5));
         chart.series.back().fill =
             compares ? canvas.theme().tint(canvas.theme().working, 0.6) : colours.at(part);
     }
     if (compares) {
-        chart.series.push_back(outlineOf(variants[1], 2, chart.top, 2.5));
+        chart.series.push_back(outlineOf(variants[1], top, chart.top, 2.5));
         chart.series.back().line =
             QPen(canvas.theme().held, 2, Qt::SolidLine, Qt::FlatCap, Qt::MiterJoin);
     }
@@ -79,7 +80,7 @@ void paintExcess(Canvas& canvas, const Chart& chart, const std::vector<Bar>& bar
         if (!bar.broken) {
             continue;
         }
-        const QRectF excess(QPointF(bar.left, std::min(chart.yOf(bar.tops[2]), limit - 2)),
+        const QRectF excess(QPointF(bar.left, std::min(chart.yOf(bar.tops.back()), limit - 2)),
                             QPointF(bar.right, limit));
         if (excess.width() < 8) {
             canvas.fill(excess, theme.broken);
@@ -100,18 +101,19 @@ void paintExcess(Canvas& canvas, const Chart& chart, const std::vector<Bar>& bar
     }
     std::vector<Bar> tallest = bars;
     std::erase_if(tallest, [](const Bar& bar) { return !bar.broken; });
-    std::ranges::stable_sort(tallest, std::greater(), [](const Bar& bar) { return bar.tops[2]; });
+    std::ranges::stable_sort(tallest, std::greater(),
+                             [](const Bar& bar) { return bar.tops.back(); });
     tallest.resize(std::min<std::size_t>(tallest.size(), 3));
     for (const Bar& bar : tallest) {
-        const bool cut = static_cast<double>(bar.tops[2]) > chart.top;
-        canvas.label({(bar.left + bar.right) / 2, chart.yOf(bar.tops[2]) + (cut ? 16 : -8)},
-                     sizeText(bar.tops[2]), chart.plot, theme.text);
+        const bool cut = static_cast<double>(bar.tops.back()) > chart.top;
+        canvas.label({(bar.left + bar.right) / 2, chart.yOf(bar.tops.back()) + (cut ? 16 : -8)},
+                     needText(bar.tops.back()), chart.plot, theme.text);
     }
 }
 
 void paintBreaks(Canvas& canvas, const Chart& chart, const std::vector<Bar>& bars) {
     for (const Bar& bar : bars) {
-        if (static_cast<double>(bar.tops[2]) > chart.top) {
+        if (static_cast<double>(bar.tops.back()) > chart.top) {
             canvas.fill({bar.left - 0.5, chart.plot.top() + 4, bar.right - bar.left + 1, 3},
                         canvas.theme().ground);
         }
@@ -129,6 +131,19 @@ double stageAxisTop(Bytes tallest, const std::optional<Bytes>& budget, bool tile
     return std::max(tiles ? std::min(needed, 2 * line) : needed, 1.3 * line);
 }
 
+// Only the parts that some stage has.
+std::vector<LegendEntry> legendOfParts(const Plan& plan, const std::vector<QColor>& colours) {
+    std::vector<LegendEntry> legend;
+    for (int part = 0; part < kStageParts; ++part) {
+        if (std::ranges::any_of(plan.stages, [&](const Stage& stage) {
+                return stage.parts().at(part).bytes > 0;
+            })) {
+            legend.push_back({toQt(Stage().parts().at(part).name), colours.at(part)});
+        }
+    }
+    return legend;
+}
+
 void paintStageTrack(Canvas& canvas, const QRectF& area, const Scene& scene, Measure measure) {
     const Theme& theme = canvas.theme();
     const Analysis& analysis = scene.analysis();
@@ -136,14 +151,14 @@ void paintStageTrack(Canvas& canvas, const QRectF& area, const Scene& scene, Mea
     std::optional<Bytes> budget = usable.fast;
     QString title =
         analysis.runtime().tiles ? "Fast memory of each stage" : "Memory at each operator";
-    std::array colours = {theme.held, theme.working, theme.scratch};
-    std::vector<LegendEntry> legend = {
-        {"held", theme.held}, {"working", theme.working}, {"scratch", theme.scratch}};
+    std::vector colours = {theme.held, theme.working, theme.scratch, theme.text,
+                           theme.tint(theme.text, 0.18)};
+    std::vector<LegendEntry> legend = legendOfParts(analysis.plan, colours);
     if (measure != Measure::Fast) {
         const bool traffic = measure == Measure::Traffic;
         budget = traffic ? std::nullopt : usable.slow;
         title = traffic ? "Slow-pool traffic of each stage" : "Slow memory during each stage";
-        colours = {theme.scratch, theme.scratch, theme.slow};
+        colours = {theme.scratch, theme.slow};
         legend = {{"written", theme.scratch}, {"read", theme.slow}};
         legend.resize(traffic ? 2 : 0);
     }
@@ -156,7 +171,7 @@ void paintStageTrack(Canvas& canvas, const QRectF& area, const Scene& scene, Mea
     for (const Scene& variant : eachVariant(scene)) {
         bars.push_back(stageBars(variant, plot, measure));
         for (const Stage& stage : variant.analysis().plan.stages) {
-            tallest = std::max(tallest, stackOf(stage, measure)[2]);
+            tallest = std::max(tallest, stackOf(stage, measure).back());
         }
     }
     if (tallest == 0) {
@@ -169,14 +184,15 @@ void paintStageTrack(Canvas& canvas, const QRectF& area, const Scene& scene, Mea
         plot, stageAxisTop(tallest, budget, analysis.runtime().tiles && measure == Measure::Fast));
     paintBars(canvas, chart, bars, colours);
     if (budget && measure == Measure::Fast) {
-        paintExcess(canvas, chart, bars[scene.variant], *budget, !scene.snapshot->compares());
+        paintExcess(canvas, chart, bars[scene.variant], *budget,
+                    !scene.snapshot->compares() && analysis.runtime().tiles);
     }
     paintBreaks(canvas, chart, bars[scene.variant]);
     if (budget) {
         const bool above = static_cast<double>(*budget) > chart.top;
         const bool margin = analysis.settings.target.marginPercent > 0;
         paintLimit(canvas, plot, above ? plot.top() - 1 : chart.yOf(*budget),
-                   (margin ? "usable " : "budget ") + sizeText(*budget) + (above ? " ↑" : ""));
+                   (margin ? "usable " : "budget ") + needText(*budget) + (above ? " ↑" : ""));
     }
     paintFocus(canvas, scene, axis);
 }
@@ -217,7 +233,7 @@ void paintUntiledTrack(Canvas& canvas, const QRectF& area, const Scene& scene) {
         peak = std::max(peak, variant.analysis().facts->unscheduledBytes);
     }
     const Chart chart = chartOver(plot, 1.12 * static_cast<double>(peak));
-    paintBars(canvas, chart, bars, {theme.held, theme.working, theme.working});
+    paintBars(canvas, chart, bars, {theme.held, theme.working});
     paintFocus(canvas, scene, axis);
     for (const Scene& variant : eachVariant(scene)) {
         labelPeak(canvas, chart, variant);

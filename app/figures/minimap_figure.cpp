@@ -13,7 +13,7 @@ void paintMinimap(Canvas& canvas, const QRectF& area, const Scene& scene) {
     canvas.fill(plot, theme.panel);
     const Bytes peak = scene.analysis().facts->unscheduledBytes;
     for (const Bar& bar : liveBars(whole, plot)) {
-        const double height = std::max(plot.height() * ratioOf(bar.tops[2], peak), 1.0);
+        const double height = std::max(plot.height() * ratioOf(bar.tops.back(), peak), 1.0);
         canvas.fill({bar.left, plot.bottom() - height, bar.right - bar.left, height},
                     theme.tint(theme.scratch, 0.7));
     }

@@ -75,7 +75,7 @@ QString sweepNote(const SweepPoint& point) {
     if (point.verdict == Verdict::CannotTell) {
         verdict = "cannot tell";
     }
-    return sizeText(point.budget) + ": " + verdict + "\n" +
+    return needText(point.budget) + ": " + verdict + "\n" +
            toQt(counted(point.stages, "stage") + "\nSlow memory " +
                 formatSize(point.memory.slow, "not known") + "\nTraffic " +
                 formatSize(trafficOf(point), "not known"));
@@ -123,7 +123,7 @@ BudgetScale paintSweep(Canvas& canvas, const QRectF& area, const Analysis& analy
         }
     };
     if (const std::optional<Bytes>& budget = analysis.settings.target.budgets.fast) {
-        upright(*budget, "budget " + sizeText(*budget), QPen(theme.text, 2));
+        upright(*budget, "budget " + needText(*budget), QPen(theme.text, 2));
     }
     for (const BudgetMark& mark : budgetMarks(analysis)) {
         upright(mark.budget, mark.label(), QPen(theme.muted, 1, Qt::DashLine));

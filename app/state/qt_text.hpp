@@ -37,6 +37,10 @@ namespace fitscope::ui {
     return toQt(formatSize(size));
 }
 
+[[nodiscard]] inline QString needText(Bytes size) {
+    return toQt(formatNeed(size));
+}
+
 // "256.00 KiB (262,144 bytes)"
 [[nodiscard]] inline QString exactSizeText(Bytes size) {
     return size < kKiB ? sizeText(size) : sizeText(size) + " (" + toQt(formatExactSize(size)) + ")";

@@ -250,11 +250,11 @@ void addToolBar(MainWindow& window, QMenu* options, QMenu* compare) {
     boardCaption->setIndent(10);
     runtimeCaption->setIndent(10);
     auto* row = new QWidget;
-    row->setLayout(
-        makeRow({makeButton("Open…", [&] { window.askAndOpen(); }), boardCaption, board,
-                 runtimeCaption, runtime, makeMenuButton(options), nullptr, makeMenuButton(compare),
-                 makeButton("Export…", [&] { window.exportReport(); })},
-                {4, 0, 4, 1}));
+    row->setLayout(makeRow(
+        {makeButton("Open…", [&] { window.askAndOpen(); }), boardCaption, board, runtimeCaption,
+         runtime, makeKernelPicker(document), makeMenuButton(options), nullptr,
+         makeMenuButton(compare), makeButton("Export…", [&] { window.exportReport(); })},
+        {4, 0, 4, 1}));
     QToolBar* bar = window.addToolBar("Target");
     bar->setMovable(false);
     bar->addWidget(row);

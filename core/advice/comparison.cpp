@@ -36,6 +36,7 @@ Family likeFamily(const Operator& op) {
 
 std::vector<Outline> outlinesOf(const Network& network) {
     std::vector<Outline> outlines;
+    outlines.reserve(network.operators.size());
     for (const Operator& op : network.operators) {
         outlines.push_back({likeFamily(op),
                             likeFamily(op) == Family::Other ? op.type : std::string_view(),

@@ -10,11 +10,16 @@ namespace {
 std::vector<Figure> figuresOf(const Analysis& analysis, const std::vector<OwnFigure>& own) {
     const Network& network = analysis.network();
     const MemoryFigures& memory = analysis.memory;
-    const auto size = [&](std::string_view label, std::optional<Bytes> bytes, bool headline) {
-        return Figure{std::string(label), bytes,
-                      (bytes && analysis.lowerBoundsOnly ? "≥ " : "") + formatSize(bytes, "–"),
-                      headline};
+    const auto worded = [&](std::string (*format)(Bytes)) {
+        return
+            [&analysis, format](std::string_view label, std::optional<Bytes> bytes, bool headline) {
+                return Figure{std::string(label), bytes,
+                              bytes ? (analysis.lowerBoundsOnly ? "≥ " : "") + format(*bytes) : "–",
+                              headline};
+            };
     };
+    const auto size = worded(formatSize);
+    const auto need = worded(formatNeed);
     const auto count = [&](const char* label, std::int64_t value, bool large) {
         const std::string atLeast = analysis.lowerBoundsOnly ? "≥ " : "";
         return Figure{label, value, large ? atLeast + formatMagnitude(value) : formatCount(value),
@@ -29,19 +34,19 @@ std::vector<Figure> figuresOf(const Analysis& analysis, const std::vector<OwnFig
         size("Unscheduled peak", analysis.facts->unscheduledBytes, true),
         size("Largest tensor", largest == TensorId::None ? 0 : network.tensors[largest].bytes(),
              false),
-        size("Floor", memory.floor, false),
-        size("With no slow pool", memory.bounds ? std::nullopt : memory.noPoolFloor, false),
+        need("Floor", memory.floor, false),
+        need("With no slow pool", memory.bounds ? std::nullopt : memory.noPoolFloor, false),
     };
     for (const OwnFigure& figure : own) {
-        figures.push_back(size(figure.label, memory.ownFigure(figure.key), figure.headline));
+        figures.push_back(need(figure.label, memory.ownFigure(figure.key), figure.headline));
     }
     const std::vector<Figure> rest = {
-        size("Fast memory", memory.fast, true),
-        size("Slow memory", memory.slow, true),
+        need("Fast memory", memory.fast, true),
+        need("Slow memory", memory.slow, true),
         size("Traffic", traffic, true),
         size("Weight reads", memory.weightRead, false),
         size("Weights", analysis.flash.weights, false),
-        size("Flash", analysis.flash.plan, true),
+        need("Flash", analysis.flash.plan, true),
         count("MACs",
               cappedMultiply(cappedAdd(network.macs(), analysis.plan.extraMacs()),
                              analysis.facts->runs),

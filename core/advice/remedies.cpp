@@ -12,7 +12,7 @@ std::string_view nameOf(RemedyKind kind) {
         "int8",         "int8_io",     "stream_input", "recompute",    "lz4",
         "xip",          "budget",      "runtime",      "board",        "crops",
         "input_size",   "local_width", "width",        "stride_first", "drop_skip",
-        "narrow_skips", "add_skips",   "resize_conv",  "combination"};
+        "narrow_skips", "add_skips",   "resize_conv",  "combination",  "kernels"};
     return kNames.at(static_cast<std::size_t>(kind));
 }
 

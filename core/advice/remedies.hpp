@@ -25,6 +25,7 @@ enum class RemedyKind : std::uint8_t {
     AddSkips,
     ResizeConv,
     Combination,
+    Kernels,
 };
 
 // As the JSON spells it: "input_size".

@@ -43,7 +43,7 @@ void offerBudgets(Trials& trials, const Settings& settings, const std::string& t
                                        {&Budgets::flash, "flash"}}) {
         if (wanted.*budget != had.*budget) {
             parts.push_back(
-                fmt::format("{} of {}", formatSize((wanted.*budget).value_or(0)), name));
+                fmt::format("{} of {}", formatNeed((wanted.*budget).value_or(0)), name));
         }
     }
     if (!parts.empty()) {
@@ -74,6 +74,12 @@ void tryExportOptions(Trials& trials) {
         trials.judge({RemedyKind::StreamInput, "Stream the input",
                       "It arrives row by row, as from a camera, and is never held whole.", false,
                       edited(now, [](Settings& s) { s.options.streamInput = true; })});
+    }
+    if (before.runtime().honours(option::kKernels) && now.target.kernels != KernelSet::Reference) {
+        trials.offerIfItFits(
+            {RemedyKind::Kernels, "Build with the reference kernels",
+             "They are several times slower, but differ in their scratch memory and their limits.",
+             false, edited(now, [](Settings& s) { s.target.kernels = KernelSet::Reference; })});
     }
     if (before.runtime().honours(option::kMaxRecompute)) {
         trials.offerIfItFits({RemedyKind::Recompute, "Allow more recomputation",
@@ -113,7 +119,11 @@ void tryBudgets(Trials& trials) {
                          "The smallest budget that works with the rest unchanged.");
         }
         Settings pooled = trials.settings();
-        if (pooled.target.budgets.slow == 0) {
+        const auto lacksRam = [](const Failure& failure) {
+            return failure.kind != FailureKind::Flash;
+        };
+        if (pooled.target.budgets.slow == 0 &&
+            (before.failures.empty() || std::ranges::any_of(before.failures, lacksRam))) {
             pooled.target.budgets.slow =
                 kBufferAlignment;  // Any pool at all, so that its need shows.
         }
@@ -128,8 +138,10 @@ void tryBudgets(Trials& trials) {
 
 void tryOtherTargets(Trials& trials) {
     for (const Runtime& runtime : runtimes()) {
-        // A board that has such a chip is offered below.
-        if (runtime.name != trials.settings().target.runtime && !runtime.needsItsOwnChip) {
+        // Other boards that have its NPU are offered below.
+        const std::optional<Board>& board = trials.settings().target.board;
+        if (runtime.name != trials.settings().target.runtime &&
+            (!runtime.npu || (board && board->npu == runtime.npu))) {
             const Wording& wording = runtime.wording;
             trials.offerIfItFits(
                 {RemedyKind::Runtime, fmt::format("Use the {} runtime", runtime.name),

@@ -145,7 +145,7 @@ std::string Trials::effectOf(const Analysis& after) const {
         if (!from || !to) {
             effects.push_back(fmt::format("has no known effect on {}", obstacle.label));
         } else if (from == to) {
-            effects.push_back(fmt::format("leaves {} at {}", obstacle.label, formatSize(*to)));
+            effects.push_back(fmt::format("leaves {} at {}", obstacle.label, formatNeed(*to)));
         } else {
             effects.push_back(fmt::format("{} {} from {} to {}", to < from ? "lowers" : "raises",
                                           obstacle.label, formatSizeBeside(*from, *to),

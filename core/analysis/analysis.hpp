@@ -65,6 +65,8 @@ struct Analysis {
     bool estimate = false;
     bool lowerBoundsOnly = false;  // Some size is unknown.
     bool realOffsets = true;
+    // Under the default runtime: the same question under the one that such files usually run on.
+    std::shared_ptr<const Analysis> usual;
 
     [[nodiscard]] const Network& network() const { return *facts->network; }
     [[nodiscard]] const Model& model() const { return *facts->model; }

@@ -56,7 +56,8 @@ Result<std::shared_ptr<const Analyzer::Preparation>> Analyzer::preparationFor(
     };
     const Settings key = keyFor(Invalidates::Preparation, settings);
     const auto prepare = [&](const std::shared_ptr<const ModelFacts>& facts) {
-        const Subject subject{facts->model, facts->network, key.options, facts->faithful};
+        const Subject subject{facts->model, facts->network, key.options, facts->faithful,
+                              key.target.kernels};
         return std::make_shared<const Preparation>(
             Preparation{facts, runtime.prepare(subject, stop)});
     };
@@ -70,7 +71,7 @@ Result<std::shared_ptr<const Analyzer::Preparation>> Analyzer::preparationFor(
     return preparation;
 }
 
-Result<AnalysisPtr> Analyzer::analyze(const Settings& settings, const std::stop_token& stop) const {
+Result<Analysis> Analyzer::judged(const Settings& settings, const std::stop_token& stop) const {
     throwIfStopped(stop);
     return preparationFor(settings, stop).map([&](const std::shared_ptr<const Preparation>& ready) {
         Outcome outcome = ready->prepared->plan(settings.target);
@@ -80,8 +81,23 @@ Result<AnalysisPtr> Analyzer::analyze(const Settings& settings, const std::stop_
         } else if (!flash.int8Estimate) {
             flash.int8Estimate = flash.uncompressed ? flash.uncompressed : flash.plan;
         }
-        return std::make_shared<const Analysis>(judge(settings, ready->facts, std::move(outcome)));
+        return judge(settings, ready->facts, std::move(outcome));
     });
+}
+
+Result<AnalysisPtr> Analyzer::analyze(const Settings& settings, const std::stop_token& stop) const {
+    const auto shared = [](Analysis analysis) {
+        return std::make_shared<const Analysis>(std::move(analysis));
+    };
+    Result<Analysis> analysis = judged(settings, stop);
+    const auto& all = runtimes();
+    const auto usual = std::ranges::find(all, imported_.format, &Runtime::usualFor);
+    if (analysis && settings.target.runtime == kDefaultRuntime && usual != all.end()) {
+        Settings there = settings;
+        there.target.runtime = usual->name;
+        analysis->usual = judged(there, stop).map(shared).value_or(nullptr);
+    }
+    return std::move(analysis).map(shared);
 }
 
 Status Analyzer::check(const Analysis& analysis, const std::stop_token& stop) const {

@@ -40,6 +40,9 @@ private:
     [[nodiscard]] Result<std::shared_ptr<const Preparation>> preparationFor(
         const Settings& settings, const std::stop_token& stop) const;
 
+    [[nodiscard]] Result<Analysis> judged(const Settings& settings,
+                                          const std::stop_token& stop) const;
+
     Model imported_;
     std::unique_ptr<Cache> cache_;
 };

@@ -1,6 +1,7 @@
 #include "core/analysis/judge.hpp"
 
 #include "core/analysis/model_facts.hpp"
+#include "core/runtimes/compiled.hpp"
 #include "core/runtimes/pool_use.hpp"
 #include "core/settings/changes.hpp"
 
@@ -23,6 +24,35 @@ void judgeFlash(Analysis& analysis) {
             "the compressed size is unknown, because the weights are not in the file as they would "
             "be flashed";
         analysis.doubt = {"the size in flash is unknown", cause, cause};
+    }
+}
+
+// A compiled model needs its NPU whatever the runtime, and a runtime may need one too.
+void judgeNpu(Analysis& analysis) {
+    const std::optional<Board>& board = analysis.settings.target.board;
+    const std::optional<Npu> compiled = compiledFor(analysis.model());
+    const std::optional<Npu> needed = compiled ? compiled : analysis.runtime().npu;
+    if (!needed) {
+        return;
+    }
+    const std::string_view title = titleOf(*needed);
+    if (board && board->npu && board->npu != needed) {
+        analysis.failures.insert(
+            analysis.failures.begin(),
+            {.kind = FailureKind::Unsupported,
+             .detail = std::string(title),
+             .complaint = fmt::format("has no {}", title),
+             .cure = compiled ? "The model was compiled for one. Use the .tflite file that it was "
+                                "compiled from."
+                              : fmt::format("The {} runtime needs one.", analysis.runtime().name),
+             .ofBoard = true});
+        analysis.memory.floor = analysis.memory.noPoolFloor = std::nullopt;
+        analysis.thresholds = {.untiled = analysis.thresholds.untiled};
+    } else if (compiled) {
+        analysis.warnings.push_back(fmt::format(
+            "This model was compiled for one configuration of the {}, and runs only there, through "
+            "its maker's kernel. The verdict covers memory, as the file plans it.",
+            title));
     }
 }
 
@@ -67,6 +97,7 @@ Analysis judge(const Settings& settings, std::shared_ptr<const ModelFacts> facts
     analysis.estimate = outcome.estimate || settings.whatIf.asInt8;
     analysis.realOffsets = outcome.realOffsets;
     warnOfOptions(analysis);
+    judgeNpu(analysis);
     if (!outcome.judgedFlash) {
         judgeFlash(analysis);
     }

@@ -12,6 +12,8 @@
 #include "core/base/arithmetic.hpp"
 #include "core/base/text.hpp"
 
+// ICU is given the length beside each pointer.
+// NOLINTBEGIN(bugprone-suspicious-stringview-data-usage)
 namespace fitscope {
 namespace {
 
@@ -88,3 +90,4 @@ std::string shortened(std::string_view utf8, std::size_t most) {
 }
 
 }  // namespace fitscope
+// NOLINTEND(bugprone-suspicious-stringview-data-usage)

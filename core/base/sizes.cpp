@@ -80,17 +80,39 @@ Result<Bytes> parseSize(std::string_view text) {
     return *size + fractionOf(fraction, *unit);
 }
 
-std::string formatSize(Bytes size) {
+namespace {
+
+// `share` of a hundredth is added before the rest is cut off: 0 rounds down, and 1 up.
+std::string formatRounded(Bytes size, double share) {
+    static constexpr std::array kUnits = {"KiB", "MiB", "GiB", "TiB", "PiB"};
     if (std::abs(size) < kKiB) {
         return fmt::format("{} B", size);
     }
-    static constexpr std::array kUnits = {"KiB", "MiB", "GiB", "TiB", "PiB"};
-    double scaled = ratioOf(size, kKiB);
-    std::size_t unit = 0;
-    for (; std::abs(scaled) >= 1023.995 && unit + 1 < kUnits.size(); ++unit) {
-        scaled /= 1024;
+    Bytes unit = kKiB;
+    for (std::size_t index = 0;; ++index, unit *= kKiB) {
+        const Bytes added =
+            std::min(static_cast<Bytes>(share * static_cast<double>(unit)), unit - 1);
+        const std::int64_t hundredths =
+            (std::abs(size) / unit * 100) + (((std::abs(size) % unit * 100) + added) / unit);
+        if (hundredths < kKiB * 100 || index + 1 == kUnits.size()) {
+            return fmt::format("{}{}.{:02} {}", size < 0 ? "-" : "", hundredths / 100,
+                               hundredths % 100, kUnits.at(index));
+        }
     }
-    return fmt::format("{:.2f} {}", std::round(scaled * 100) / 100, kUnits[unit]);
+}
+
+}  // namespace
+
+std::string formatSize(Bytes size) {
+    return formatRounded(size, 0.5);
+}
+
+std::string formatNeed(Bytes size) {
+    return formatRounded(size, 1);
+}
+
+std::string formatRoom(Bytes size) {
+    return formatRounded(size, 0);
 }
 
 std::string formatSize(const std::optional<Bytes>& size, std::string_view absent) {
@@ -98,8 +120,8 @@ std::string formatSize(const std::optional<Bytes>& size, std::string_view absent
 }
 
 std::string formatSizeBeside(Bytes size, Bytes other) {
-    const std::string text = formatSize(size);
-    return size != other && text == formatSize(other) ? formatExactSize(size) : text;
+    const std::string text = formatNeed(size);
+    return size != other && text == formatNeed(other) ? formatExactSize(size) : text;
 }
 
 std::string formatExactSize(Bytes size) {

@@ -14,10 +14,14 @@ namespace fitscope {
 [[nodiscard]] std::optional<std::int64_t> parseInteger(std::string_view text, int base = 10);
 [[nodiscard]] std::optional<double> parseDecimal(std::string_view text);
 
-// "256.00 KiB"
+// "256.00 KiB", to the nearest hundredth.
 [[nodiscard]] std::string formatSize(Bytes size);
 [[nodiscard]] std::string formatSize(const std::optional<Bytes>& size, std::string_view absent);
-// The same, or exact bytes where it would print like a different `other`.
+// Rounded up, for a need or a budget: typed back, it is enough.
+[[nodiscard]] std::string formatNeed(Bytes size);
+// Rounded down, for what is spare.
+[[nodiscard]] std::string formatRoom(Bytes size);
+// A need or a budget, in exact bytes where it would print like a different `other`.
 [[nodiscard]] std::string formatSizeBeside(Bytes size, Bytes other);
 // "262,144 bytes"
 [[nodiscard]] std::string formatExactSize(Bytes size);

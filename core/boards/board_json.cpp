@@ -8,6 +8,14 @@
 namespace fitscope {
 namespace {
 
+template <typename T>
+T accepted(const Result<T>& parsed) {
+    if (!parsed) {
+        reject("{}", parsed.error().cause);
+    }
+    return *parsed;
+}
+
 PoolKind poolKindNamed(const std::string& name) {
     for (const PoolKind kind : {PoolKind::Fast, PoolKind::Slow, PoolKind::Flash, PoolKind::Other}) {
         if (nameOf(kind) == lowercase(name)) {
@@ -48,6 +56,9 @@ Json boardToJson(const Board& board) {
     return {{"id", board.id},
             {"name", board.name},
             {"runtime", board.runtime},
+            {"kernels", nameOf(board.kernels)},
+            {"npu", board.npu ? Json(nameOf(*board.npu)) : Json()},
+            {"vendor_runtime", board.vendorRuntime},
             {"fast_bytes", orNull(board.budgets.fast)},
             {"slow_bytes", orNull(board.budgets.slow)},
             {"flash_bytes", orNull(board.budgets.flash)},
@@ -59,15 +70,16 @@ Json boardToJson(const Board& board) {
 Board boardFromJson(const Json& fields) {
     Board board;
     board.id = textField(fields, "id", "");
-    requireKnownFields(
-        fields,
-        "format version id name runtime fast_bytes slow_bytes flash_bytes pools note source");
+    requireKnownFields(fields,
+                       "format version id name runtime kernels npu vendor_runtime fast_bytes "
+                       "slow_bytes flash_bytes pools note source");
     board.name = textField(fields, "name", board.id);
-    const Result<std::string> runtime = parseRuntime(textField(fields, "runtime", kDefaultRuntime));
-    if (!runtime) {
-        reject("{}", runtime.error().cause);
+    board.runtime = accepted(parseRuntime(textField(fields, "runtime", kDefaultRuntime)));
+    board.kernels = accepted(parseKernelSet(textField(fields, "kernels", "reference")));
+    if (findField(fields, "npu") != nullptr) {
+        board.npu = accepted(parseNpu(textField(fields, "npu")));
     }
-    board.runtime = *runtime;
+    board.vendorRuntime = textField(fields, "vendor_runtime", "");
     board.budgets = {.fast = sizeField(fields, "fast_bytes"),
                      .slow = sizeField(fields, "slow_bytes"),
                      .flash = sizeField(fields, "flash_bytes")};

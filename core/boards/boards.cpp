@@ -12,7 +12,7 @@ namespace fitscope {
 namespace {
 
 constexpr const char* kBoardFormat = "fitscope-board";
-constexpr int kBoardVersion = 1;
+constexpr int kBoardVersion = 2;
 constexpr const char* kPresets =
 #include "boards_json.inc"
     ;

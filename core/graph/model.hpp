@@ -60,6 +60,9 @@ struct Declaration {
     [[nodiscard]] std::optional<Shape> fixedShape() const;
 };
 
+// How a .tflite file holds a tensor's elements. An input may have some, too.
+enum class Storing : std::uint8_t { None, Plain, Sparse, Appended };
+
 struct Value {
     std::string name;
     DataType type = DataType::Unknown;
@@ -68,6 +71,7 @@ struct Value {
     bool state = false;    // It outlives an inference.
     bool listed = false;   // It belongs to the file's main graph.
     bool removed = false;  // A rewrite left it unused, so a written file would not hold it.
+    Storing storing = Storing::None;
     std::shared_ptr<const Numbers> numbers;
     std::optional<Payload> payload;
     std::optional<Quantization> quantization;

@@ -12,6 +12,7 @@ namespace option {
 inline constexpr std::string_view kObjective = "--objective";
 inline constexpr std::string_view kMaxRecompute = "--max-recompute";
 inline constexpr std::string_view kStreamInput = "--stream-input";
+inline constexpr std::string_view kKernels = "--kernels";
 inline constexpr std::string_view kLz4 = "--compress";
 }  // namespace option
 

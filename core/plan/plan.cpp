@@ -2,8 +2,29 @@
 
 #include <algorithm>
 #include <unordered_map>
+#include <utility>
 
 namespace fitscope {
+
+std::array<StagePart, kStageParts> Stage::parts() const {
+    return {{{"held tensors", heldBytes},
+             {"working tensors", workingBytes()},
+             {"scratch", scratchBytes - recordBytes},
+             {"records", recordBytes},
+             {"gaps", gapBytes}}};
+}
+
+void Stage::limitTo(Bytes most) {
+    fastBytes = std::min(fastBytes, most);
+    scratchBytes = std::min(scratchBytes, fastBytes);
+    recordBytes = std::min(recordBytes, scratchBytes);
+    heldBytes = std::min(heldBytes, fastBytes - scratchBytes);
+}
+
+void Stage::settleAt(Bytes need) {
+    limitTo(need);
+    gapBytes += need - std::exchange(fastBytes, need);
+}
 
 void Plan::addReserve(Bytes bytes) {
     reserve += bytes;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <optional>
 #include <string>
 #include <vector>
@@ -32,10 +33,16 @@ struct Traffic {
     bool operator==(const Traffic&) const = default;
 };
 
+struct StagePart {
+    std::string_view name;  // "held tensors"
+    Bytes bytes = 0;
+};
+inline constexpr int kStageParts = 5;
+
 struct Stage {
     OpRange ops;
     std::optional<Tile> tile = {};  // Empty when it runs whole.
-    Bytes fastBytes = 0;            // What it needs: held, working and scratch together.
+    Bytes fastBytes = 0;            // What it needs: all its parts together.
     Bytes heldBytes = 0;            // Whole tensors that other stages need too, and state.
     Bytes scratchBytes = 0;         // Accumulators, kernel scratch and the runtime's own records.
     Bytes slowBytes = 0;            // Alive in the slow pool meanwhile.
@@ -46,7 +53,18 @@ struct Stage {
     // The operators that share its tiles, where a runtime chains several stages.
     std::optional<OpRange> chain = {};
 
-    [[nodiscard]] Bytes workingBytes() const { return fastBytes - heldBytes - scratchBytes; }
+    Bytes recordBytes = 0;  // The part of the scratch that is the runtime's own records.
+    Bytes gapBytes = 0;     // Between its buffers. Counted only where they are why it does not fit.
+
+    [[nodiscard]] Bytes workingBytes() const {
+        return fastBytes - heldBytes - scratchBytes - gapBytes;
+    }
+    // They add up to `fastBytes`.
+    [[nodiscard]] std::array<StagePart, kStageParts> parts() const;
+    // Cuts the need down to `most`, from the working tensors first.
+    void limitTo(Bytes most);
+    // Makes `need` its need. What that adds is gaps.
+    void settleAt(Bytes need);
 };
 
 enum class Memory : std::uint8_t { Fast, Slow };

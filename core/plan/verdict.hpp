@@ -21,6 +21,8 @@ struct Failure {
     std::string detail = {};
     std::vector<OpId> operators = {};
     std::string complaint = {};  // For Unsupported, what follows the runtime's name: "has no GRU".
+    std::string cure = {};  // A sentence on how to make the model differently, if that is known.
+    bool ofBoard = false;   // The complaint follows the board's name instead.
 };
 
 enum class FindingKind : std::uint8_t {

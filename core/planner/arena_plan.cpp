@@ -120,6 +120,7 @@ std::vector<Stage> stagesFromBuffers(const Network& network, const std::vector<B
     Profile all(network.size());
     Profile held(network.size());
     Profile scratch(network.size());
+    Profile records(network.size());
     for (const Buffer& buffer : buffers) {
         // In its last step an alias is counted with the buffer that it lies in.
         all.add({buffer.life.first, buffer.life.last - (buffer.aliasOf == kNone ? 0 : 1)},
@@ -128,11 +129,13 @@ std::vector<Stage> stagesFromBuffers(const Network& network, const std::vector<B
             held.add({buffer.life.first + 1, buffer.life.last - 1}, buffer.bytes);
         } else {
             (buffer.kind == BufferKind::State ? held : scratch).add(buffer.life, buffer.bytes);
+            records.add(buffer.life, buffer.kind == BufferKind::Runtime ? buffer.bytes : 0);
         }
     }
     const std::vector<Bytes> fastBytes = all.totals();
     const std::vector<Bytes> heldBytes = held.totals();
     const std::vector<Bytes> scratchBytes = scratch.totals();
+    const std::vector<Bytes> recordBytes = records.totals();
     std::vector<Stage> stages;
     stages.reserve(network.size());
     for (const OpId index : network.ops()) {
@@ -141,7 +144,8 @@ std::vector<Stage> stagesFromBuffers(const Network& network, const std::vector<B
                           .heldBytes = heldBytes[index],
                           .scratchBytes = scratchBytes[index],
                           .traffic = Traffic(),
-                          .weightReadBytes = network.weightBytes(network.operators[index])});
+                          .weightReadBytes = network.weightBytes(network.operators[index]),
+                          .recordBytes = recordBytes[index]});
     }
     return stages;
 }

@@ -39,10 +39,18 @@ Schedule scheduleOf(const PlanningGraph& graph, const Candidates& candidates,
 }
 
 // Placed buffers may need more than the live bytes, so the largest need becomes the real one.
-void markBroken(Plan& plan, Bytes Stage::* need, Bytes available, Bytes needed) {
-    (*std::ranges::max_element(plan.stages, {}, need)).*need = needed;
+void markBrokenInFast(Plan& plan, Bytes available, Bytes floor) {
+    std::ranges::max_element(plan.stages, {}, &Stage::fastBytes)->settleAt(floor);
     for (Stage& stage : plan.stages) {
-        stage.fits = stage.*need <= available;
+        stage.limitTo(floor);
+        stage.fits = stage.fastBytes <= available;
+    }
+}
+
+void markBrokenInSlow(Plan& plan, Bytes available, Bytes needed) {
+    std::ranges::max_element(plan.stages, {}, &Stage::slowBytes)->slowBytes = needed;
+    for (Stage& stage : plan.stages) {
+        stage.fits = stage.slowBytes <= available;
     }
 }
 
@@ -145,29 +153,26 @@ Bytes TiledPlanner::leastPool(Bytes fast, Bytes tooSmall) const {
     return fits;
 }
 
-// The plan with the least excess, among those that need no more than the floor.
+// The plan with the least excess, among those that need no more than the floor. Where the floor
+// rests on tensors that share storage, no such plan may exist. Then the stages that could share
+// exceed it, but those that a smaller budget would suit still show as fitting.
 Plan TiledPlanner::closestPlan(Bytes fast, Bytes floor, bool pool) const {
-    for (const StageGraph* stages : {&candidates_.withPool, &candidates_.withoutPool}) {
-        if (pool || !stages->pooled) {
-            if (const auto path =
-                    cheapestPath(*stages, candidates_.choices, {floor, kUnlimited}, fast)) {
-                return *placed(*stages, *path);
-            }
-        }
-    }
-    return arena_.plan;
+    const StageGraph& stages = pool ? candidates_.withPool : candidates_.withoutPool;
+    const Bytes limit = std::max(floor, leastFastPeak(stages));
+    return *placed(stages,
+                   cheapestPath(stages, candidates_.choices, {limit, kUnlimited}, fast).value());
 }
 
 TiledPlanner::Miss TiledPlanner::bestEffort(Bytes fast, Bytes slow) const {
     const Bytes floor = slow > 0 ? floor_ : noPoolFloor_;
     if (fast < floor) {
         Miss miss{closestPlan(fast, floor, slow > 0), FailureKind::Fast};
-        markBroken(miss.plan, &Stage::fastBytes, fast, floor);
+        markBrokenInFast(miss.plan, fast, floor);
         return miss;
     }
     const Bytes pool = leastPool(fast, slow);
     Miss miss{*fit(fast, pool), FailureKind::Slow};
-    markBroken(miss.plan, &Stage::slowBytes, slow, pool);
+    markBrokenInSlow(miss.plan, slow, pool);
     return miss;
 }
 

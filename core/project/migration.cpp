@@ -1,16 +1,31 @@
 #include "core/project/migration.hpp"
 
 #include "core/base/rejection.hpp"
+#include "core/boards/boards.hpp"
 #include "core/project/variant_json.hpp"
 
 namespace fitscope {
 namespace {
 
+// Boards did not name their kernels and NPU then. A copy of a built-in one learns them.
+Settings withChipOfBoard(Settings settings) {
+    std::optional<Board>& board = settings.target.board;
+    const std::vector<Board>& known = builtInBoards();
+    const auto same = board && board->path.empty() ? std::ranges::find(known, board->id, &Board::id)
+                                                   : known.end();
+    if (board && same != known.end()) {
+        board->kernels = settings.target.kernels = same->kernels;
+        board->npu = same->npu;
+        board->vendorRuntime = same->vendorRuntime;
+    }
+    return settings;
+}
+
 // Version 1 had one set of settings. With "compare_what_if", A was the model without the what-ifs,
 // at "base_input_shapes".
 Json fromVersion1(const Json& old) {
-    const Settings settings =
-        readSettings(old, "format version models compare_what_if base_input_shapes notes log");
+    const Settings settings = withChipOfBoard(
+        readSettings(old, "format version models compare_what_if base_input_shapes notes log"));
     const Json& models = listField(old, "models");
     if (models.empty() || models.size() > 2) {
         reject("\"models\" must list one model, or two to compare");

@@ -25,7 +25,7 @@ std::string smallestBudgetSentence(const Analysis& analysis, Bytes least) {
         pool = *slow == 0 ? " with no slow pool" : " with this slow pool";
     }
     return fmt::format("The smallest fast budget that {} enough{} is {} ({}).",
-                       analysis.promises() ? "is" : "may be", pool, formatSize(least),
+                       analysis.promises() ? "is" : "may be", pool, formatNeed(least),
                        formatExactSize(least));
 }
 
@@ -132,7 +132,7 @@ Blocks sweepAnswer(const Analysis& analysis, const std::vector<SweepPoint>& poin
     blocks.addTable("", sweepTable(points));
     const Target& target = analysis.settings.target;
     blocks.addText((target.budgets.slow ? "" : "The slow pool is not checked. ") +
-                   assumptionOf(target.runtime));
+                   assumptionOf(target));
     blocks.addList("Warnings", sweepWarnings(analysis, points));
     return blocks;
 }

@@ -36,8 +36,17 @@ inline constexpr std::string_view kNoFigure = "–";
     return size > 0 ? numberCell(qualifiedSize(analysis, *size), *size) : sizeCell(size);
 }
 
+// For a need or a budget.
+[[nodiscard]] inline Cell needCell(const std::optional<Bytes>& size) {
+    return size ? numberCell(formatNeed(*size), *size) : sizeCell(size);
+}
+
+[[nodiscard]] inline std::string boundsText(const NeedBounds& bounds) {
+    return fmt::format("≥ {}, with margin {}", formatNeed(bounds.least), formatNeed(bounds.ample));
+}
+
 [[nodiscard]] inline Cell flashCell(const FlashFigures& flash) {
-    Cell cell = sizeCell(flash.plan);
+    Cell cell = needCell(flash.plan);
     cell.text.insert(0, flash.plan && flash.estimate ? "≈ " : "");
     return cell;
 }

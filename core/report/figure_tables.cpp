@@ -21,15 +21,15 @@ Cell marginCell(const MemoryNeed& memory) {
     }
     const Bytes spare = *memory.usable - *memory.need;
     if (spare < 0) {
-        return toneCell(Tone::Broken, formatSize(-spare) + " over");
+        return toneCell(Tone::Broken, formatNeed(-spare) + " over");
     }
     if (!memory.certain) {
-        return toneCell(Tone::Unknown, fmt::format("at most {} spare", formatSize(spare)));
+        return toneCell(Tone::Unknown, fmt::format("at most {} spare", formatRoom(spare)));
     }
     if (*memory.need == 0) {
         return toneCell(Tone::Fits, "not needed");
     }
-    return toneCell(Tone::Fits, fmt::format("{} spare ({})", formatSize(spare),
+    return toneCell(Tone::Fits, fmt::format("{} spare ({})", formatRoom(spare),
                                             formatShare(ratioOf(spare, *memory.usable))));
 }
 
@@ -40,9 +40,9 @@ Cell budgetCell(const MemoryNeed& memory) {
     if (*memory.budget == 0) {
         return numberCell("none", 0);
     }
-    Cell cell = sizeCell(memory.budget);
+    Cell cell = needCell(memory.budget);
     if (memory.usable != memory.budget) {
-        cell.text = fmt::format("{} of {}", formatSize(memory.usable, ""), cell.text);
+        cell.text = fmt::format("{} of {}", needCell(memory.usable).text, cell.text);
     }
     return cell;
 }
@@ -56,18 +56,17 @@ std::vector<Cell> rangeRow(const std::string& name, const NeedBounds& bounds,
                            const std::optional<Bytes>& budget, const std::optional<Bytes>& usable) {
     const Bytes least = bounds.least;
     const Bytes most = bounds.ample;
-    const Cell range =
-        numberCell(fmt::format("{} to {}", formatSize(least), formatSize(most)), most);
+    const Cell range = numberCell(boundsText(bounds), most);
     const bool mayFit = usable && most <= *usable;
     std::vector<Cell> row = marginRow({name, mayFit ? most : least, budget, usable, range, mayFit});
     if (usable && mayFit) {
-        row.back() =
-            toneCell(Tone::Caution, fmt::format("at least {} spare", formatSize(*usable - most)));
+        row.back() = toneCell(Tone::Caution,
+                              fmt::format("{} beyond the margin", formatRoom(*usable - most)));
     } else if (usable && least <= *usable) {
         row.back() = toneCell(Tone::Unknown, "could go either way");
     } else if (usable) {
         row.back() =
-            toneCell(Tone::Broken, fmt::format("at least {} over", formatSize(least - *usable)));
+            toneCell(Tone::Broken, fmt::format("at least {} over", formatNeed(least - *usable)));
     }
     return row;
 }
@@ -140,8 +139,7 @@ void addModelFigures(FigureRows& rows, const Analysis& analysis) {
     }
     rows.add("Unscheduled peak",
              fmt::format("{} at {}",
-                         marked ? qualifiedSize(analysis, facts.unscheduledBytes)
-                                : formatSize(facts.unscheduledBytes),
+                         (marked ? qualifierOf(analysis) : "") + formatSize(facts.unscheduledBytes),
                          operatorPhrase(network, facts.peakOperator)));
     if (facts.largestTensor != TensorId::None && network.tensors[facts.largestTensor].shape) {
         const Tensor& largest = network.tensors[facts.largestTensor];
@@ -171,7 +169,7 @@ void addRuntimeFigures(FigureRows& rows, const Analysis& analysis) {
     for (const OwnFigure& figure : memory.own) {
         const std::string remark = figure.remark.empty() ? "" : fmt::format(", {}", figure.remark);
         if (figure.exact && !analysis.lowerBoundsOnly) {
-            rows.add(std::string(figure.label), formatSize(figure.bytes) + remark);
+            rows.add(std::string(figure.label), formatNeed(figure.bytes) + remark);
         } else {
             rows.addSize(std::string(figure.label), figure.bytes, remark);
         }
@@ -217,13 +215,13 @@ void addFlashFigures(FigureRows& rows, const Analysis& analysis) {
     if (flash.uncompressed) {
         rows.add("Flash", fmt::format("{} with lz4, {} without; the weights are {}",
                                       flash.plan ? flashCell(flash).text : "unknown",
-                                      formatSize(*flash.uncompressed), weights));
+                                      formatNeed(*flash.uncompressed), weights));
     } else {
         rows.add("Flash", fmt::format("{}; the weights are {}",
                                       flash.plan ? flashCell(flash).text : "unknown", weights));
     }
     if (int8SavesFlash(analysis)) {
-        rows.add("Flash as int8", "≈ " + formatSize(*flash.int8Estimate));
+        rows.add("Flash as int8", "≈ " + formatNeed(*flash.int8Estimate));
     }
 }
 

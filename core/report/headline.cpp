@@ -27,9 +27,10 @@ Headline withoutBudget(const Analysis& analysis) {
     if (analysis.lowerBoundsOnly) {
         first = peak == 0 ? "The need is unknown" : first;
     } else if (const std::optional<NeedBounds>& bounds = analysis.memory.bounds) {
-        first = fmt::format("Needs {} to {}", formatSize(bounds->least), formatSize(bounds->ample));
+        first = fmt::format("Needs at least {}, and may fit in {}", formatNeed(bounds->least),
+                            formatNeed(bounds->ample));
     } else if (floor && *floor < peak) {
-        first += ", and at least " + formatSize(*floor);
+        first += ", and at least " + formatNeed(*floor);
     }
     std::string second = "Choose a board or set a budget.";
     if (analysis.lowerBoundsOnly) {
@@ -50,11 +51,11 @@ Headline atRisk(const Analysis& analysis) {
         peak > onChip && onChip > 0
             ? fmt::format(" is {:.1f} times the on-chip memory.", ratioOf(peak, onChip))
             : fmt::format(" is {} of the on-chip memory.", formatShare(ratioOf(peak, onChip)));
-    return says(
-        Tone::Unknown, "At risk",
-        fmt::format("At risk: needs {} to {}, and the board has {}", formatSize(bounds.least),
-                    formatSize(bounds.ample), formatSize(onChip + usable.slow.value_or(0))),
-        second);
+    return says(Tone::Unknown, "At risk",
+                fmt::format("At risk: needs at least {}, with margin {}, and the board has {}",
+                            formatNeed(bounds.least), formatNeed(bounds.ample),
+                            formatNeed(onChip + usable.slow.value_or(0))),
+                second);
 }
 
 Headline cannotTell(const Analysis& analysis) {
@@ -75,35 +76,37 @@ Headline fitsWithoutFastBudget(const Analysis& analysis) {
                     "Set a fast budget too: the slow pool alone decides nothing.");
     }
     return says(Tone::Caution, "Fits in flash, RAM not checked",
-                fmt::format("Fits in {} of flash; RAM was not checked", formatSize(*budgets.flash)),
+                fmt::format("Fits in {} of flash; RAM was not checked", formatNeed(*budgets.flash)),
                 fmt::format("Uses {}{} of flash. Set a fast budget to check RAM.",
                             analysis.flash.estimate ? "≈ " : "",
-                            formatSize(analysis.flash.plan.value_or(analysis.flash.weights))));
+                            formatNeed(analysis.flash.plan.value_or(analysis.flash.weights))));
 }
 
 Headline mayFit(const Analysis& analysis) {
     const Budgets usable = analysis.settings.target.usable();
     const bool onChip = analysis.verdict == Verdict::FitsFast;
     const std::string first = onChip ? "May fit on chip" : "May fit with external RAM";
-    const std::string expected = formatSize(analysis.memory.bounds.value().ample);
+    const std::string expected = formatNeed(analysis.memory.bounds.value().ample);
     const Bytes room = usable.fast.value_or(0) + (onChip ? 0 : usable.slow.value_or(0));
     const std::string second =
         onChip || usable.slow
-            ? fmt::format("Expect up to {} of {}.", expected, formatSize(room))
-            : fmt::format("Expect up to {}; the external RAM is not checked.", expected);
+            ? fmt::format(
+                  "The need with margin is {} of {}; a build may take more where it has room.",
+                  expected, formatNeed(room))
+            : fmt::format("The need with margin is {}; the external RAM is not checked.", expected);
     return says(Tone::Caution, first, first,
                 fmt::format("{} {}", second, analysis.runtime().wording.confirmation));
 }
 
 Headline fitsInFast(const Analysis& analysis, Bytes budget) {
     const Bytes used = analysis.memory.fast.value_or(0) + analysis.memory.weightReserve.value_or(0);
-    return says(Tone::Fits, "Fits", fmt::format("Fits in {} of fast memory", formatSize(budget)),
+    return says(Tone::Fits, "Fits", fmt::format("Fits in {} of fast memory", formatNeed(budget)),
                 fmt::format("Uses {}, {} to spare. No slow pool needed.",
-                            needBeside(analysis, used, budget), formatSize(budget - used)));
+                            needBeside(analysis, used, budget), formatRoom(budget - used)));
 }
 
 Headline fitsWithSlow(const Analysis& analysis, Bytes budget) {
-    const std::string fast = formatSize(budget);
+    const std::string fast = formatNeed(budget);
     const std::string need = qualifiedSize(analysis, analysis.memory.slow.value_or(0));
     if (!analysis.settings.target.budgets.slow) {
         return says(Tone::Caution, "Fits if given slow memory",
@@ -157,10 +160,26 @@ std::string peakLine(const Analysis& analysis) {
                        operatorPhrase(analysis.network(), analysis.facts->peakOperator));
 }
 
+// Where a runtime adds to the tensors, the peak of live tensors would not explain the need.
+std::string partsLine(const Analysis& analysis, const Failure& failure) {
+    const Stage& stage = analysis.plan.stages.at(failure.stage.value_or(0));
+    if (!failure.stage || stage.recordBytes == 0) {
+        return peakLine(analysis);
+    }
+    std::vector<std::string> parts;
+    for (const auto& [name, bytes] : stage.parts()) {
+        if (bytes > 0) {
+            parts.push_back(fmt::format("{} of {}", formatSize(bytes), name));
+        }
+    }
+    return fmt::format("Operator {} ({}) has {}.", stage.ops.first,
+                       stageTypes(analysis.network(), stage), listInWords(parts, kStageParts));
+}
+
 Headline fastFailure(const Analysis& analysis, const Failure& failure) {
     if (!analysis.runtime().tiles || !failure.stage) {
         return says(Tone::Broken, "Does not fit: fast memory",
-                    shortfallLine(analysis, failure, "fast memory"), peakLine(analysis));
+                    shortfallLine(analysis, failure, "fast memory"), partsLine(analysis, failure));
     }
     const auto broken = std::ranges::count(analysis.failures, FailureKind::Fast, &Failure::kind);
     const Bytes need = failure.neededBytes.value_or(0);
@@ -217,20 +236,18 @@ Headline failureHeadline(const Analysis& analysis, const Failure& failure) {
         case FailureKind::Weights:
             return says(Tone::Broken, "Does not fit: unpacked weights",
                         fmt::format("Does not fit: unpacked weights need {} of fast memory",
-                                    formatSize(failure.neededBytes, "more")),
+                                    formatNeed(failure.neededBytes.value_or(0))),
                         "Try it without lz4.");
         case FailureKind::Unsupported:
             break;
     }
-    const std::string user =
-        failure.operators.empty()
-            ? "The model needs it."
-            : fmt::format("First used by {}.",
-                          operatorPhrase(analysis.network(), failure.operators.front()));
-    return says(
-        Tone::Broken, "Will not run",
-        fmt::format("Will not run: {} {}", analysis.settings.target.runtime, failure.complaint),
-        user);
+    std::string user = failure.ofBoard ? "No budget helps." : "The file needs it.";
+    if (!failure.operators.empty()) {
+        user = fmt::format("First used by {}.",
+                           operatorPhrase(analysis.network(), failure.operators.front()));
+    }
+    return says(Tone::Broken, "Will not run", "Will not run: " + complaintOf(analysis, failure),
+                user);
 }
 
 Headline missHeadline(const Analysis& analysis) {
@@ -265,13 +282,52 @@ Headline bareHeadline(const Analysis& analysis) {
                                                     : fitsHeadline(analysis);
 }
 
+std::string usualRuntimeNote(const Analysis& usual) {
+    const std::string start =
+        fmt::format("Under stock {} ({}, {} kernels) it", usual.runtime().wording.title,
+                    usual.runtime().name, nameOf(usual.settings.target.kernels));
+    if (!usual.failures.empty() && usual.failures.front().kind == FailureKind::Unsupported) {
+        return fmt::format("{} will not run: {}.", start,
+                           complaintOf(usual, usual.failures.front()));
+    }
+    const bool tooSmall =
+        usual.fits() == false && usual.failures.front().kind != FailureKind::Flash;
+    return fmt::format("{} needs {}{}.", start,
+                       qualifiedSize(usual, usual.memory.untiled.value_or(0)),
+                       tooSmall ? ", and does not fit" : "");
+}
+
+std::vector<std::string> notesOn(const Analysis& analysis) {
+    std::vector<std::string> notes;
+    if (!analysis.failures.empty() && analysis.failures.front().kind == FailureKind::Unsupported) {
+        const Failure& refusal = analysis.failures.front();
+        if (!analysis.verdict) {
+            notes.push_back(fmt::format("It will not run: {}.", complaintOf(analysis, refusal)));
+        }
+        if (!refusal.cure.empty()) {
+            notes.push_back(refusal.cure);
+        }
+    }
+    if (analysis.usual) {
+        notes.push_back(usualRuntimeNote(*analysis.usual));
+    }
+    const std::optional<Board>& board = analysis.settings.target.board;
+    if (board && !board->vendorRuntime.empty() && !analysis.runtime().npu) {
+        notes.push_back(fmt::format(
+            "This verdict is {}'s. {} differs, in its operators and in the memory that it needs.",
+            analysis.runtime().name, shortened(board->vendorRuntime)));
+    }
+    return notes;
+}
+
 }  // namespace
 
 Headline headlineOf(const Analysis& analysis) {
     const Target& target = analysis.settings.target;
     Headline headline = bareHeadline(analysis);
     headline.sign = signOf(headline.tone);
-    headline.assumption = assumptionOf(target.runtime);
+    headline.assumption = assumptionOf(target);
+    headline.notes = notesOn(analysis);
     if (analysis.verdict && target.marginPercent > 0) {
         headline.second += fmt::format(" {}% of each budget is kept free.", target.marginPercent);
     }

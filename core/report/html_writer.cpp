@@ -119,10 +119,11 @@ struct HtmlOfBlock {
 
     std::string operator()(const VerdictBlock& verdict) const {
         const Headline& headline = verdict.headline;
-        return fmt::format("<div class=\"verdict {}\">\n{}<p><strong>{}</strong></p>\n{}</div>\n",
-                           classOf(headline.tone), paragraphHtml(verdict.label, true),
-                           tonedHtml(firstLineOf(headline), headline.tone),
-                           paragraphHtml(secondLineOf(headline)));
+        return fmt::format(
+            "<div class=\"verdict {}\">\n{}<p><strong>{}</strong></p>\n{}</div>\n",
+            classOf(headline.tone), paragraphHtml(verdict.label, true),
+            tonedHtml(firstLineOf(headline), headline.tone),
+            paragraphHtml(secondLineOf(headline)) + paragraphHtml(join(headline.notes, " ")));
     }
 
     std::string operator()(const ListBlock& list) const {

@@ -41,7 +41,10 @@ Json targetJson(const Target& target) {
             {"fast_bytes", orNull(target.budgets.fast)},
             {"slow_bytes", orNull(target.budgets.slow)},
             {"flash_bytes", orNull(target.budgets.flash)},
-            {"margin_percent", target.marginPercent}};
+            {"margin_percent", target.marginPercent},
+            {"kernels", runtimeOf(target.runtime).honours(option::kKernels)
+                            ? Json(nameOf(target.kernels))
+                            : Json()}};
 }
 
 Json failureJson(const Failure& failure) {
@@ -50,7 +53,8 @@ Json failureJson(const Failure& failure) {
             {"needed_bytes", orNull(failure.neededBytes)},
             {"available_bytes", orNull(failure.availableBytes)},
             {"detail", failure.detail},
-            {"operators", failure.operators}};
+            {"operators", failure.operators},
+            {"cure", failure.cure}};
 }
 
 void addTraffic(Json& object, const std::optional<Traffic>& traffic) {
@@ -89,6 +93,8 @@ Json stageJson(const Network& network, const Stage& stage) {
     addTraffic(object, stage.traffic);
     object["held_bytes"] = stage.heldBytes;
     object["scratch_bytes"] = stage.scratchBytes;
+    object["record_bytes"] = stage.recordBytes;
+    object["gap_bytes"] = stage.gapBytes;
     object["slow_bytes"] = stage.slowBytes;
     object["weight_read_bytes"] = stage.weightReadBytes;
     object["extra_macs"] = stage.extraMacs;
@@ -166,6 +172,7 @@ Json outcomeJson(const Analysis& analysis) {
     Json object = {{"target", targetJson(analysis.settings.target)}};
     object.update(verdictJson(analysis.verdict));
     object["summary"] = sentenceOf(headline);
+    object["notes"] = headline.notes;
     object["estimate"] = analysis.estimate;
     object["lower_bounds_only"] = analysis.lowerBoundsOnly;
     object["why_cannot_tell"] = analysis.doubt ? Json(analysis.doubt->text) : Json();
@@ -185,6 +192,7 @@ Json analysisDocument(const Analysis& analysis) {
                                   [&](const Stage& stage) { return stageJson(network, stage); });
     document["findings"] = jsonList(
         analysis.findings, [&](const Finding& finding) { return findingJson(network, finding); });
+    document["usual_runtime"] = analysis.usual ? outcomeJson(*analysis.usual) : Json();
     document["pools"] = jsonList(analysis.pools, poolUseJson);
     document["assumptions"] = analysis.runtime().wording.assumptions;
     document["arguments"] = argumentsFor(analysis.settings);

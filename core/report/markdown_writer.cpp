@@ -42,9 +42,13 @@ struct MarkdownOfBlock {
     std::string operator()(const VerdictBlock& verdict) const {
         const std::string label =
             verdict.label.empty() ? "" : fmt::format("> {}\n>\n", escapeMarkdown(verdict.label));
-        return fmt::format("{}> **{}**\n>\n> {}", label,
-                           escapeMarkdown(firstLineOf(verdict.headline)),
-                           escapeMarkdown(secondLineOf(verdict.headline)));
+        std::string text =
+            fmt::format("{}> **{}**\n>\n> {}", label, escapeMarkdown(firstLineOf(verdict.headline)),
+                        escapeMarkdown(secondLineOf(verdict.headline)));
+        for (const std::string& note : verdict.headline.notes) {
+            text += "\n>\n> " + escapeMarkdown(note);
+        }
+        return text;
     }
 
     std::string operator()(const ListBlock& list) const {

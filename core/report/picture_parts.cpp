@@ -33,7 +33,7 @@ std::string overviewCaption(const Analysis& analysis) {
     return fmt::format(
         "The operators of {} in execution order, over the memory that each stage needs and the "
         "untiled live tensors. {}",
-        variantName(analysis), assumptionOf(analysis.settings.target.runtime));
+        variantName(analysis), assumptionOf(analysis.settings.target));
 }
 
 // Stages that one tile view stands for, as they would all be drawn alike.
@@ -55,7 +55,7 @@ std::vector<AlikeStages> stagesToDraw(const Analysis& analysis, bool broken, int
         }
         const AlikeStages own{
             fmt::format("({}): {}{}, in {}.", stageTypes(network, stage),
-                        formatSize(stage.fastBytes), stage.fits ? "" : " at the least",
+                        formatNeed(stage.fastBytes), stage.fits ? "" : " at the least",
                         tileCaption(analysis, at)),
             network.outputOf(network.operators[stage.ops.last]).shape, at};
         auto group = std::ranges::find_if(groups, [&](const AlikeStages& other) {

@@ -205,7 +205,7 @@ Table poolTable(const Analysis& analysis) {
         table.rows.push_back({{use.pool.name},
                               {std::string(nameOf(use.pool.kind))},
                               sizeCell(use.pool.bytes),
-                              sizeCell(use.used),
+                              needCell(use.used),
                               {use.holds}});
     }
     return table;
@@ -226,7 +226,7 @@ Table traceTable(const Analysis& analysis, const std::vector<StageTrace>& trace)
         const bool agrees = stage.traffic.value_or(counted) == counted;
         table.rows.push_back({countCell(at), tileCell(stage.tile), countCell(trace[at].steps),
                               sizeCell(counted.read), sizeCell(counted.written),
-                              sizeCell(stage.fastBytes), sizeCell(stage.slowBytes),
+                              needCell(stage.fastBytes), needCell(stage.slowBytes),
                               agrees ? toneCell(Tone::Fits, "yes") : toneCell(Tone::Broken, "no")});
     }
     return table;

@@ -30,10 +30,9 @@ Blocks optionsPart(const Dossier& dossier) {
     // A runtime that does not tile has the same plan at every budget.
     if (!dossier.sweep.empty() && dossier.variants.front()->runtime().tiles) {
         blocks.add(HeadingBlock{sided(dossier, 0, "Other fast budgets")});
-        blocks.add(
-            FigureBlock{{.kind = FigureKind::Sweep},
-                        "The plan at each fast budget, leaving flash aside. " +
-                            assumptionOf(dossier.variants.front()->settings.target.runtime)});
+        blocks.add(FigureBlock{{.kind = FigureKind::Sweep},
+                               "The plan at each fast budget, leaving flash aside. " +
+                                   assumptionOf(dossier.variants.front()->settings.target)});
     }
     if (dossier.advice) {
         if (dossier.variants.size() > 1 && !dossier.advice->remedies.empty()) {

@@ -17,8 +17,17 @@ std::string_view signOf(Tone tone) {
     return kSigns.at(static_cast<std::size_t>(tone));
 }
 
-std::string assumptionOf(std::string_view runtime) {
-    return fmt::format("Assumes the {} runtime.", runtime);
+std::string assumptionOf(const Target& target) {
+    const bool hasKernels = runtimeOf(target.runtime).honours(option::kKernels);
+    return fmt::format("Assumes the {} runtime{}.", target.runtime,
+                       hasKernels ? fmt::format(" and {} kernels", nameOf(target.kernels)) : "");
+}
+
+std::string complaintOf(const Analysis& analysis, const Failure& failure) {
+    const Target& target = analysis.settings.target;
+    return fmt::format(
+        "{} {}", failure.ofBoard ? "the " + shortened(target.board.value().name) : target.runtime,
+        failure.complaint);
 }
 
 std::string runtimeSummary(const Runtime& runtime) {
@@ -41,6 +50,9 @@ std::vector<std::string> targetChanges(const Settings& own, const Settings& othe
     std::vector<std::string> changes;
     if (own.target.runtime != other.target.runtime) {
         changes.push_back(own.target.runtime);
+    }
+    if (own.target.kernels != other.target.kernels && own.target.board == other.target.board) {
+        changes.push_back(fmt::format("{} kernels", nameOf(own.target.kernels)));
     }
     if (own.target.board && own.target.board != other.target.board) {
         changes.push_back(own.target.board->name);
@@ -74,13 +86,13 @@ std::string targetSummary(const Target& target) {
     std::vector<std::string> parts;
     const Budgets& budgets = target.budgets;
     if (budgets.fast) {
-        parts.push_back(formatSize(*budgets.fast) + " fast");
+        parts.push_back(formatNeed(*budgets.fast) + " fast");
     }
     if (budgets.slow) {
-        parts.push_back(*budgets.slow == 0 ? "no slow pool" : formatSize(*budgets.slow) + " slow");
+        parts.push_back(*budgets.slow == 0 ? "no slow pool" : formatNeed(*budgets.slow) + " slow");
     }
     if (budgets.flash) {
-        parts.push_back(formatSize(*budgets.flash) + " flash");
+        parts.push_back(formatNeed(*budgets.flash) + " flash");
     }
     if (parts.empty()) {
         parts.emplace_back("no budget");
@@ -126,8 +138,10 @@ std::string qualifierOf(const Analysis& analysis) {
 }
 
 std::string qualifiedSize(const Analysis& analysis, Bytes size) {
-    return analysis.lowerBoundsOnly && size == 0 ? "unknown"
-                                                 : qualifierOf(analysis) + formatSize(size);
+    if (analysis.lowerBoundsOnly) {
+        return size == 0 ? "unknown" : qualifierOf(analysis) + formatRoom(size);
+    }
+    return qualifierOf(analysis) + formatNeed(size);
 }
 
 bool int8SavesFlash(const Analysis& analysis) {

@@ -9,11 +9,13 @@ enum class Tone : std::uint8_t { Neutral, Fits, Caution, Broken, Unknown };
 
 struct Headline {
     Tone tone = Tone::Neutral;
-    std::string sign;               // "✓", "▲", "✕", "?" or none.
-    std::string first;              // "Does not fit: 2 stages exceed 8.00 KiB of fast memory"
-    std::string second;             // The reason, without the assumption.
-    std::string assumption;         // "Assumes the tiled runtime."
-    std::string brief;              // For a table: "Fits with slow memory".
+    std::string sign;        // "✓", "▲", "✕", "?" or none.
+    std::string first;       // "Does not fit: 2 stages exceed 8.00 KiB of fast memory"
+    std::string second;      // The reason, without the assumption.
+    std::string assumption;  // "Assumes the tiled runtime."
+    std::vector<std::string>
+        notes;          // Lines that belong under the verdict: a cure, or what it leaves out.
+    std::string brief;  // For a table: "Fits with slow memory".
     std::vector<std::string> tags;  // "estimate", "lower bound", "what-if".
 };
 
@@ -21,8 +23,10 @@ struct Headline {
 // Both lines and the assumption as running text, without the sign.
 [[nodiscard]] std::string sentenceOf(const Headline& headline);
 [[nodiscard]] std::string_view signOf(Tone tone);
-// "Assumes the tiled runtime."
-[[nodiscard]] std::string assumptionOf(std::string_view runtime);
+// "Assumes the tiled runtime.", with its kernels if it has a choice of them.
+[[nodiscard]] std::string assumptionOf(const Target& target);
+// "tflm has no GELU", or "the Teensy 4.1 has no Ethos-U NPU".
+[[nodiscard]] std::string complaintOf(const Analysis& analysis, const Failure& failure);
 // "tflm. Whole tensors in one arena, ..."
 [[nodiscard]] std::string runtimeSummary(const Runtime& runtime);
 // "unet320_int8.onnx: 31 operators, int8, input 1×3×320×320"

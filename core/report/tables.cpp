@@ -29,9 +29,7 @@ Cell sweepVerdictCell(const SweepPoint& point) {
 Cell fastNeedCell(const Analysis& analysis) {
     const MemoryFigures& memory = analysis.memory;
     if (const std::optional<NeedBounds>& bounds = memory.bounds) {
-        return numberCell(
-            fmt::format("{} to {}", formatSize(bounds->least), formatSize(bounds->ample)),
-            bounds->ample);
+        return numberCell(boundsText(*bounds), bounds->ample);
     }
     return sizeCell(analysis, memory.fast);
 }
@@ -67,9 +65,9 @@ Table sweepTable(const std::vector<SweepPoint>& points) {
                  sizeColumn("Weight reads")}};
     for (const SweepPoint& point : points) {
         const MemoryFigures& memory = point.memory;
-        table.rows.push_back({sizeCell(point.budget), sweepVerdictCell(point),
+        table.rows.push_back({needCell(point.budget), sweepVerdictCell(point),
                               countCell(point.stages), countCell(point.tiledStages),
-                              sizeCell(memory.fast), sizeCell(memory.slow),
+                              needCell(memory.fast), needCell(memory.slow),
                               trafficCell(memory.traffic), shareCell(memory.recompute),
                               sizeCell(memory.weightRead)});
     }
@@ -106,9 +104,9 @@ Table boardTable(const std::vector<AnalysisPtr>& analyses) {
         table.rows.push_back({{target.board ? target.board->id : "custom"},
                               {target.runtime},
                               verdictCell(*analysis),
-                              sizeCell(target.budgets.fast),
-                              sizeCell(target.budgets.slow),
-                              sizeCell(target.budgets.flash)});
+                              needCell(target.budgets.fast),
+                              needCell(target.budgets.slow),
+                              needCell(target.budgets.flash)});
     }
     return table;
 }
@@ -119,9 +117,9 @@ Table boardListTable(const std::vector<Board>& boards) {
     for (const Board& board : boards) {
         table.rows.push_back({{board.id},
                               {board.runtime},
-                              sizeCell(board.budgets.fast),
-                              sizeCell(board.budgets.slow),
-                              sizeCell(board.budgets.flash)});
+                              needCell(board.budgets.fast),
+                              needCell(board.budgets.slow),
+                              needCell(board.budgets.flash)});
     }
     return table;
 }
@@ -143,9 +141,9 @@ Table tiledBeside(const Analysis& theirs, const Analysis& ours) {
              numberColumn("tiled"),
              {"The tiled plan"}},
             {{{"Verdict"}, verdictCell(theirs), verdictCell(ours), {}},
-             savingRow("Floor", sizeCell(a.floor), sizeCell(b.floor)),
-             savingRow("Fast memory", sizeCell(a.fast), sizeCell(b.fast)),
-             savingRow("Slow memory", sizeCell(a.slow), sizeCell(b.slow)),
+             savingRow("Floor", needCell(a.floor), needCell(b.floor)),
+             savingRow("Fast memory", needCell(a.fast), needCell(b.fast)),
+             savingRow("Slow memory", needCell(a.slow), needCell(b.slow)),
              savingRow("Slow traffic", trafficCell(a.traffic), trafficCell(b.traffic)),
              savingRow("Weight reads", sizeCell(a.weightRead), sizeCell(b.weightRead)),
              {{"Recompute"}, shareCell(a.recompute), shareCell(b.recompute), {}}}};

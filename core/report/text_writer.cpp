@@ -115,6 +115,9 @@ public:
         addWrapped(verdict.label, 0);
         addWrapped(firstLineOf(verdict.headline), 0);
         addWrapped(secondLineOf(verdict.headline), kIndent);
+        for (const std::string& note : verdict.headline.notes) {
+            addWrapped(note, kIndent);
+        }
     }
 
     void operator()(const ListBlock& list) {
@@ -154,6 +157,7 @@ public:
         }
         // Each figure stays on one line.
         std::vector<std::string> moves;
+        moves.reserve(remedy.figures.size());
         for (const std::string& figure : remedy.figures) {
             moves.push_back(forTerminal(figure) + (&figure == &remedy.figures.back() ? "" : ";"));
         }

@@ -16,15 +16,23 @@ std::string unsupportedSentence(const Analysis& analysis, const Failure& failure
     for (const OpId op : failure.operators) {
         users.push_back(operatorPhrase(analysis.network(), op));
     }
-    return fmt::format("The {} runtime {}{}.", analysis.settings.target.runtime, failure.complaint,
-                       users.empty() ? "" : ", used by " + listInWords(users, kMostNamed));
+    const std::string complaint =
+        failure.ofBoard
+            ? capitalised(complaintOf(analysis, failure))
+            : fmt::format("The {} runtime {}", analysis.settings.target.runtime, failure.complaint);
+    return fmt::format("{}{}.{}", complaint,
+                       users.empty() ? "" : ": see " + listInWords(users, kMostNamed),
+                       failure.cure.empty() ? "" : " " + failure.cure);
 }
 
 std::string failingPart(const Analysis& analysis, const Failure& failure) {
-    if (failure.kind != FailureKind::Fast || !failure.stage || !analysis.runtime().tiles) {
+    if (failure.kind != FailureKind::Fast || !failure.stage) {
         return failure.kind == FailureKind::Weights ? "Unpacking the weights" : "The model";
     }
     const Stage& stage = analysis.plan.stages.at(*failure.stage);
+    if (!analysis.runtime().tiles) {
+        return capitalised(operatorPhrase(analysis.network(), stage.ops.first));
+    }
     if (stage.ops.size() == 1) {
         return fmt::format("Stage {}, {},", *failure.stage,
                            operatorPhrase(analysis.network(), stage.ops.first));
@@ -40,9 +48,9 @@ std::string failureSentence(const Analysis& analysis, const Failure& failure) {
     }
     const Bytes need = failure.neededBytes.value_or(0);
     const Bytes over = need - failure.availableBytes.value_or(0);
-    return fmt::format("{} needs {} of {}{}{}.", failingPart(analysis, failure), formatSize(need),
+    return fmt::format("{} needs {} of {}{}{}.", failingPart(analysis, failure), formatNeed(need),
                        kMemories.at(static_cast<std::size_t>(failure.kind)),
-                       over > 0 ? fmt::format(", {} too much", formatSize(over)) : "",
+                       over > 0 ? fmt::format(", {} too much", formatNeed(over)) : "",
                        failure.detail.empty() ? "" : fmt::format(" ({})", failure.detail));
 }
 
@@ -118,7 +126,8 @@ std::vector<std::string> failureSentences(const Analysis& analysis, int most) {
     }
     if (moreStages > 0) {
         sentences.push_back(
-            fmt::format("Fast memory is too small for {} more.", counted(moreStages, "stage")));
+            fmt::format("Fast memory is too small for {} more.",
+                        counted(moreStages, analysis.runtime().tiles ? "stage" : "operator")));
     }
     return sentences;
 }
@@ -149,7 +158,8 @@ std::vector<std::string> sweepWarnings(const Analysis& analysis,
         warnings.push_back(
             fmt::format("Flash is too small at {}: the model needs at least {} of it, and has {}.",
                         misses == countOf(points) ? "every budget" : counted(misses, "budget"),
-                        formatSize(least->neededBytes, ""), formatSize(least->availableBytes, "")));
+                        formatNeed(least->neededBytes.value_or(0)),
+                        formatNeed(least->availableBytes.value_or(0))));
     }
     return warnings;
 }

@@ -40,7 +40,7 @@ const Runtime& runtimeOf(std::string_view name) {
 }
 
 Result<std::string> parseRuntime(std::string_view name) {
-    const std::string wanted = replaceAll(lowercase(trimmed(name)), "_", "-");
+    std::string wanted = replaceAll(lowercase(trimmed(name)), "_", "-");
     const std::vector<std::string> names = runtimeNames();
     if (contains(names, wanted)) {
         return wanted;

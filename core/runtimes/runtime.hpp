@@ -82,6 +82,7 @@ struct Subject {
     std::shared_ptr<const Network> network;
     PlanOptions options;
     bool faithful = true;  // The network is the model, fused: no what-if has changed it since.
+    KernelSet kernels = KernelSet::Reference;
 };
 
 // All that a runtime works out once for a model. Its functions may run on several threads at once.
@@ -135,9 +136,10 @@ struct Runtime {
     // Of the options that only some runtimes take, such as option::kLz4.
     std::vector<std::string_view> options = {};
     bool tiles = false;
-    bool needsItsOwnChip = false;  // So it is no way out on another board.
-    bool prefersResize = true;     // A ConvTranspose costs it more than a Conv and a Resize.
-    bool rivalsDefault = false;    // Its plan is worth showing beside the default runtime's.
+    std::optional<Npu> npu = {};          // It runs only on a board that has this.
+    std::optional<Format> usualFor = {};  // Whoever has such a file most likely runs it with this.
+    bool prefersResize = true;            // A ConvTranspose costs it more than a Conv and a Resize.
+    bool rivalsDefault = false;           // Its plan is worth showing beside the default runtime's.
     FusionRules (*fusion)(Format format) = [](Format) { return FusionRules(); };
     std::unique_ptr<Prepared> (*prepare)(const Subject& subject,
                                          const std::stop_token& stop) = nullptr;

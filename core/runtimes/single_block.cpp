@@ -49,8 +49,8 @@ Outcome judgeSingleBlock(Plan plan, const Budgets& budgets, Bytes reserve) {
     if (plan.fastBytes + reserve > fast) {
         outcome.verdict = Verdict::DoesNotFit;
         // Gaps between buffers count against the fullest stage, which then names the real need.
-        std::ranges::max_element(plan.stages, {}, &Stage::fastBytes)->fastBytes =
-            plan.fastBytes + reserve;
+        std::ranges::max_element(plan.stages, {}, &Stage::fastBytes)
+            ->settleAt(plan.fastBytes + reserve);
         for (Stage& stage : plan.stages) {
             stage.fits = stage.fastBytes <= fast;
         }

@@ -29,9 +29,10 @@ std::vector<OperatorGroup> groupOperators(const Network& network,
 std::string listGroups(const std::vector<OperatorGroup>& groups) {
     std::vector<std::string> parts;
     parts.reserve(groups.size());
-    for (const auto& [label, operators] : groups) {
-        parts.push_back(
-            operators.size() == 1 ? label : fmt::format("{} ({} times)", label, operators.size()));
+    for (const OperatorGroup& group : groups) {
+        const std::size_t count = group.operators.size();
+        parts.push_back(count == 1 ? group.label
+                                   : fmt::format("{} ({} times)", group.label, count));
     }
     return listInWords(parts, 10);
 }
@@ -52,14 +53,17 @@ void refuseOperators(Outcome& outcome, const std::vector<OperatorGroup>& refused
         return;
     }
     std::vector<Failure> failures;
-    for (const auto& [label, operators] : refused) {
+    for (const auto& [label, operators, complaint, cure] : refused) {
         failures.push_back(
             {.kind = FailureKind::Unsupported,
              .stage = operators.empty() ? std::nullopt
                                         : std::optional(outcome.plan.stageOf(operators.front())),
              .detail = label,
              .operators = operators,
-             .complaint = fmt::format("{} {}", verb, shortened(label, kLongestLabel))});
+             .complaint = complaint.empty()
+                              ? fmt::format("{} {}", verb, shortened(label, kLongestLabel))
+                              : complaint,
+             .cure = cure});
         for (const OpId op : operators) {
             outcome.plan.stages[outcome.plan.stageOf(op)].fits = false;
         }

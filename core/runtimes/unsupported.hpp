@@ -11,6 +11,8 @@ namespace fitscope {
 struct OperatorGroup {
     std::string label;
     std::vector<OpId> operators;
+    std::string complaint = {};  // As in Failure. Without one, it is made from the label.
+    std::string cure = {};
 };
 
 // Asks for each label in running order, and keeps that order. Operators with an empty label are

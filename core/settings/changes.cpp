@@ -69,11 +69,28 @@ Settings withModelOf(const Settings& source, Settings settings) {
     return settings;
 }
 
+namespace {
+
+// What the settings would be with no option but the board.
+Settings defaultsOf(const Settings& settings) {
+    return {.target = settings.target.board ? targetOf(*settings.target.board) : Target()};
+}
+
+}  // namespace
+
+void dropIgnoredOptions(Settings& settings) {
+    for (const Setting& setting : settingsTable()) {
+        if (setting.warnsIfIgnored && !setting.appliesTo(settings)) {
+            setting.copy(defaultsOf(settings), settings);
+        }
+    }
+}
+
 std::vector<std::string> warningsOfIgnoredOptions(const Settings& settings) {
     std::vector<std::string> warnings;
     for (const Setting& setting : settingsTable()) {
         if (setting.warnsIfIgnored && !setting.appliesTo(settings) &&
-            setting.differs(settings, {})) {
+            setting.differs(settings, defaultsOf(settings))) {
             std::vector<std::string> words;
             addWords(words, {&setting, setting.print(settings, {}).front()});
             warnings.push_back(fmt::format("The {} runtime does not use {}.",

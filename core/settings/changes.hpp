@@ -32,4 +32,7 @@ struct SettingValue {
 // Only what a cached step depends on.
 [[nodiscard]] Settings keyFor(Invalidates step, const Settings& settings);
 
+// Takes back the options that the runtime would ignore with a warning.
+void dropIgnoredOptions(Settings& settings);
+
 }  // namespace fitscope

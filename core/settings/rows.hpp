@@ -39,8 +39,9 @@ struct Limits {
 
 // For values that a file stores as they are typed.
 template <typename T>
-[[nodiscard]] Spelling<T> named(Result<T> (*parse)(std::string_view),
-                                std::type_identity_t<std::function<std::string(const T&)>> print) {
+[[nodiscard]] Spelling<T> named(
+    Result<T> (*parse)(std::string_view),
+    const std::type_identity_t<std::function<std::string(const T&)>>& print) {
     return {parse, print, [print](const T& value) { return Json(print(value)); },
             [parse](const Json& section, const std::string& key) {
                 const Result<T> value = parse(textField(section, key));

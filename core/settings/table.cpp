@@ -26,6 +26,17 @@ std::vector<Setting> targetRows() {
                      .concern = Concern::Target,
                      .setByBoard = true,
                      .choices = runtimeNames}),
+        rows::field(kTarget, &Target::kernels,
+                    rows::named(parseKernelSet,
+                                [](KernelSet kernels) { return std::string(nameOf(kernels)); }),
+                    {.text = {option::kKernels, "NAME", "kernels",
+                              "For tflm: the kernels, by default the first"},
+                     .concern = Concern::Target,
+                     .invalidates = Invalidates::Preparation,
+                     .setByBoard = true,
+                     .perRuntime = true,
+                     .warnsIfIgnored = true,
+                     .choices = kernelSetNames}),
         rows::memory({.text = {"--memory", "FAST[+SLOW]", "fast_bytes",
                                "The fast arena and the slow pool: 256K+8M; +0 for none", "-m"},
                       .concern = Concern::Target,
@@ -106,11 +117,11 @@ template <typename T>
 Setting whatIf(SettingText text, T WhatIf::* member,
                const std::type_identity_t<rows::Spelling<T>>& spelling,
                const std::function<std::string(const WhatIf&)>& inWords,
-               std::vector<MenuEntry> menu = {}) {
+               const std::vector<MenuEntry>& menu = {}) {
     return rows::field(&Settings::whatIf, member, spelling,
                        {.text = text,
                         .concern = Concern::WhatIf,
-                        .menu = std::move(menu),
+                        .menu = menu,
                         .inWords = [=](const Settings& wanted, const Settings& /*base*/) {
                             const std::string words = inWords(wanted.whatIf);
                             return Setting::Words(words.empty() ? 0 : 1, words);
@@ -118,10 +129,10 @@ Setting whatIf(SettingText text, T WhatIf::* member,
 }
 
 Setting whatIfFlag(SettingText text, bool WhatIf::* member, const char* inWords,
-                   std::vector<MenuEntry> menu = {}) {
+                   const std::vector<MenuEntry>& menu = {}) {
     return whatIf(
         text, member, rows::flag(),
-        [=](const WhatIf& whatIf) { return whatIf.*member ? inWords : ""; }, std::move(menu));
+        [=](const WhatIf& whatIf) { return whatIf.*member ? inWords : ""; }, menu);
 }
 
 std::string widthInWords(const WhatIf& whatIf) {

@@ -82,7 +82,7 @@ Result<std::vector<OpRange>> parseOpRanges(std::string_view text) {
         if (ends.size() > 2 || !first || !last || *last < *first) {
             return badInput("'{}' is not a list of operators such as 0-2,26-29", shortened(text));
         }
-        ranges.push_back({*first, *last});
+        ranges.emplace_back(*first, *last);
     }
     return ranges;
 }

@@ -61,7 +61,10 @@ void Target::moveTo(const Board& other) {
 }
 
 Target targetOf(const Board& board) {
-    return {.board = board, .runtime = board.runtime, .budgets = board.budgets};
+    return {.board = board,
+            .runtime = board.runtime,
+            .budgets = board.budgets,
+            .kernels = board.kernels};
 }
 
 }  // namespace fitscope

@@ -8,6 +8,7 @@
 
 #include "core/base/arithmetic.hpp"
 #include "core/base/result.hpp"
+#include "core/target/chip.hpp"
 
 namespace fitscope {
 
@@ -42,7 +43,10 @@ struct Board {
     std::string id;
     std::string name;
     std::string runtime = kDefaultRuntime;
-    Budgets budgets;  // What a model can use.
+    KernelSet kernels = KernelSet::Reference;
+    std::optional<Npu> npu;     // Empty where its description does not say.
+    std::string vendorRuntime;  // One that its maker offers and fitscope has no rules for.
+    Budgets budgets;            // What a model can use.
     std::vector<Pool> pools;
     std::string note;
     std::string source;
@@ -55,6 +59,7 @@ struct Target {
     std::string runtime = kDefaultRuntime;
     Budgets budgets = {};
     double marginPercent = 0;
+    KernelSet kernels = KernelSet::Reference;
 
     // The budgets less the margin.
     [[nodiscard]] Budgets usable() const;
@@ -62,7 +67,7 @@ struct Target {
     [[nodiscard]] Bytes budgetFor(Bytes need) const;
     // Whether a budget differs from the board's.
     [[nodiscard]] bool edited() const { return board && board->budgets != budgets; }
-    // Takes the board's runtime and budgets, and keeps the margin.
+    // Takes the board's runtime, kernels and budgets, and keeps the margin.
     void moveTo(const Board& other);
 
     bool operator==(const Target&) const = default;

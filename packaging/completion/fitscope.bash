@@ -11,7 +11,7 @@ _fitscope_boards() {
 
 # The options of one command, or of the window.
 _fitscope_options() {
-    echo --help --version --target -m --memory -f --flash --runtime --margin --input-shape \
+    echo --help --version --target -m --memory -f --flash --runtime --kernels --margin --input-shape \
         --objective --max-recompute --stream-input --xip -c --compress --as-int8 --int8-io \
         --crop --width --width-ops --stride-first --drop-skips --narrow-skips --add-skips \
         --resize-conv
@@ -38,6 +38,9 @@ _fitscope() {
     case ${COMP_WORDS[COMP_CWORD - 1]} in
         --target) _fitscope_offer "$(_fitscope_boards)" ;;
         --runtime) _fitscope_offer "tiled arena tflm neural-art tigris" ;;
+        --kernels)
+            _fitscope_offer "reference cmsis-plain cmsis-dsp cmsis-mve esp-generic esp-s3 esp-p4"
+            ;;
         --objective) _fitscope_offer "balanced traffic" ;;
         -c | --compress) _fitscope_offer "lz4 none" ;;
         --paper) _fitscope_offer "a4 letter" ;;

@@ -56,6 +56,10 @@ AnalysisPtr analyzed(const Analyzer& analyzer, const Settings& settings) {
     return *analysis;
 }
 
+AnalysisPtr analyzedFile(const std::string& name, const Settings& settings) {
+    return analyzed(*Analyzer::open(projectFile("tests/data/" + name)).value(), settings);
+}
+
 std::vector<FailureKind> failureKinds(const Analysis& analysis) {
     std::set<FailureKind> kinds;
     for (const Failure& failure : analysis.failures) {

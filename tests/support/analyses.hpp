@@ -21,6 +21,8 @@ struct TruthCase {
 [[nodiscard]] Settings withBudgets(Budgets budgets, const std::string& runtime = "tiled");
 // Throws the error's message, which fails a test.
 [[nodiscard]] AnalysisPtr analyzed(const Analyzer& analyzer, const Settings& settings);
+// A file under tests/data.
+[[nodiscard]] AnalysisPtr analyzedFile(const std::string& name, const Settings& settings);
 [[nodiscard]] std::vector<FailureKind> failureKinds(const Analysis& analysis);
 // The text of the first finding of a kind; empty if there is none.
 [[nodiscard]] std::string findingText(const Analysis& analysis, FindingKind kind);

@@ -150,7 +150,8 @@ std::string TfLiteBuilder::bytes() const {
             operators.push_back(schema::CreateOperator(
                 out, countOf(codes) - 1, out.CreateVector(call.inputs),
                 out.CreateVector(call.outputs), static_cast<schema::Options>(call.options.tag),
-                writeOptions(out, call.options), writeBytes(out, call.customOptions)));
+                writeOptions(out, call.options),
+                call.customOptions.empty() ? 0 : writeBytes(out, call.customOptions)));
         }
         subgraphs.push_back(schema::CreateSubgraphDirect(out, &tensors, &subgraph.inputs,
                                                          &subgraph.outputs, &operators));

@@ -48,6 +48,17 @@ TEST_F(Variants, TheSelectionFollowsItsNodeIntoAnotherNetwork) {
     EXPECT_EQ(analysis().network().operators[2].name, name);
 }
 
+TEST_F(Variants, TheKernelsFollowTheBoardAndCanBePicked) {
+    open(projectFile("tests/data/tflite/plain_cnn96_int8.tflite"), {kMiB});
+    EXPECT_FALSE(shows("kernels"));
+    EXPECT_THAT(textOf("notes"), HasSubstr("Under stock TensorFlow Lite Micro"));
+    pick("board", "ESP32-S3-DevKitC-1 (N8R8)");
+    EXPECT_EQ(analysis().verdict, Verdict::FitsWithSlow);
+    EXPECT_THAT(textOf("assumption"), HasSubstr("esp-s3 kernels"));
+    pick("kernels", "reference");
+    EXPECT_EQ(analysis().verdict, Verdict::FitsFast);
+}
+
 // It must be listed before the window is made.
 struct WithHoard {
     ExtraRuntime hoard{hoardRuntime()};

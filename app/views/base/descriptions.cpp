@@ -16,7 +16,7 @@ QString stageTitle(const Analysis& analysis, int index) {
     }
     const bool over = budget && stage.fastBytes > *budget;
     return "✕ " + name +
-           (over ? ", " + sizeText(stage.fastBytes - *budget) + " over" : " is broken");
+           (over ? ", " + needText(stage.fastBytes - *budget) + " over" : " is broken");
 }
 
 }  // namespace

@@ -16,7 +16,7 @@ QString shareText(const std::optional<Bytes>& used, const std::optional<Bytes>& 
         return "need not known";
     }
     if (!budget || *budget == 0) {
-        return *used == 0 ? "not used" : about + sizeText(*used) + " used";
+        return *used == 0 ? "not used" : about + needText(*used) + " used";
     }
     return (*used > *budget ? "✕ " : "") + about + toQt(formatShare(ratioOf(*used, *budget))) +
            " used";

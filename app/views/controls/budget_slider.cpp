@@ -170,7 +170,7 @@ void BudgetSlider::paintMarks(Canvas& canvas, int variant, const QRectF& row, do
     for (const BudgetMark& mark : marks) {
         const bool bound = snapshot.variants[variant]->lowerBoundsOnly && mark.label() != "board";
         texts << (snapshot.compares() ? letter : "") + mark.label() + (bound ? " ≥ " : " ") +
-                     sizeText(mark.budget);
+                     needText(mark.budget);
     }
     const bool roomy = canvas.widthOf(texts.join("    ")) < row.width();
     std::vector<QRectF> places;

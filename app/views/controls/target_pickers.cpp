@@ -7,6 +7,7 @@
 #include "core/base/encoding.hpp"
 #include "core/boards/boards.hpp"
 #include "core/report/sentences.hpp"
+#include "core/settings/changes.hpp"
 #include "core/settings/table.hpp"
 
 namespace fitscope::ui {
@@ -14,14 +15,6 @@ namespace {
 
 QString boardTitle(const Board& board) {
     return plain(shortened(board.name.empty() ? board.id : board.name, 48));
-}
-
-void dropOptionsNotTaken(Settings& settings) {
-    for (const Setting& setting : settingsTable()) {
-        if (setting.warnsIfIgnored && !setting.appliesTo(settings)) {
-            setting.copy({}, settings);
-        }
-    }
 }
 
 }  // namespace
@@ -97,17 +90,46 @@ QComboBox* makeRuntimePicker(Document& document) {
     return picker;
 }
 
+QComboBox* makeKernelList() {
+    auto* list = new QComboBox;
+    setNames(list, "kernels", "Kernels");
+    for (const KernelSet kernels : kernelSets()) {
+        list->addItem(toQt(nameOf(kernels)));
+        list->setItemData(list->count() - 1, tooltip(toQt(titleOf(kernels))), Qt::ToolTipRole);
+    }
+    return list;
+}
+
+QWidget* makeKernelPicker(Document& document) {
+    QComboBox* list = makeKernelList();
+    QLabel* caption = makeCaption("Kernels", list, toQt(meaningOf("kernels")));
+    caption->setIndent(10);
+    auto* picker = new QWidget;
+    picker->setLayout(makeRow({caption, list}));
+    QObject::connect(list, &QComboBox::activated, list, [&document](int index) {
+        document.edit(
+            [&](Settings& settings) { settings.target.kernels = kernelSets().at(index); });
+    });
+    QObject::connect(&document, &Document::requestChanged, picker, [picker, list, &document] {
+        const Target& target = document.request().settings().target;
+        list->setCurrentText(toQt(nameOf(target.kernels)));
+        list->setToolTip(list->currentData(Qt::ToolTipRole).toString());
+        picker->setVisible(runtimeOf(target.runtime).honours(option::kKernels));
+    });
+    return picker;
+}
+
 void useBoard(Document& document, const Board& board) {
     document.edit([&](Settings& settings) {
         settings.target.moveTo(board);
-        dropOptionsNotTaken(settings);
+        dropIgnoredOptions(settings);
     });
 }
 
 void useRuntime(Document& document, const std::string& runtime) {
     document.edit([&](Settings& settings) {
         settings.target.runtime = runtime;
-        dropOptionsNotTaken(settings);
+        dropIgnoredOptions(settings);
     });
 }
 

@@ -28,7 +28,12 @@ private:
 
 [[nodiscard]] QComboBox* makeRuntimePicker(Document& document);
 
-// Its budgets and its runtime. The margin stays.
+// The kernel sets, in the order of kernelSets().
+[[nodiscard]] QComboBox* makeKernelList();
+// With its caption. It shows only under a runtime that has a choice of kernels.
+[[nodiscard]] QWidget* makeKernelPicker(Document& document);
+
+// Its budgets, runtime and kernels. The margin stays.
 void useBoard(Document& document, const Board& board);
 // Options that it does not take are switched off.
 void useRuntime(Document& document, const std::string& runtime);

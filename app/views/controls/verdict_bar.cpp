@@ -14,6 +14,7 @@ public:
           first_(new LineLabel("verdict" + suffix, LineLabel::Style::Bold, 1.25)),
           reason_(new LineLabel("reason" + suffix)),
           assumption_(new LineLabel("assumption" + suffix, LineLabel::Style::Muted)),
+          notes_(makeParagraph({})),
           updating_(new LineLabel("updating" + suffix, LineLabel::Style::Muted)),
           tools_(makeRow({updating_})) {
         setAccessibleName("Verdict");
@@ -25,6 +26,8 @@ public:
         lines->addWidget(title_);
         lines->addWidget(first_);
         lines->addLayout(makeRow({reason_, assumption_, nullptr}));
+        notes_->setObjectName("notes" + suffix);
+        lines->addWidget(notes_);
         first_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
         title_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
         QHBoxLayout* row = makeRow({}, {14, 6, 8, 7});
@@ -45,6 +48,8 @@ public:
         reason_->setText(plain(headline.second));
         assumption_->setText(plain(headline.assumption));
         assumption_->setToolTip(tooltip(toQt(analysis.runtime().wording.summary)));
+        notes_->setText(plain(join(headline.notes, " ")));
+        notes_->setVisible(!headline.notes.empty());
         setAccessibleDescription(plain(sentenceOf(headline)));
         QStringList exact = {accessibleDescription()};
         if (analysis.memory.fast) {
@@ -67,6 +72,7 @@ private:
     LineLabel* first_;
     LineLabel* reason_;
     LineLabel* assumption_;
+    QLabel* notes_;
     LineLabel* updating_;
     QHBoxLayout* tools_;
 };

@@ -80,16 +80,17 @@ void writeStage(RichText& text, const Analysis& analysis, Item item) {
     const int index = analysis.plan.stageOf(item.op);
     const Stage& stage = analysis.plan.stages[index];
     text.paragraph(plain(capitalised(tileCaption(analysis, index))));
-    QStringList parts;
-    for (const auto& [name, bytes] : {std::pair{" working", stage.workingBytes()},
-                                      {" held", stage.heldBytes},
-                                      {" scratch", stage.scratchBytes}}) {
+    text.paragraph("Needs " + toQt(qualifiedSize(analysis, stage.fastBytes)) + " of fast memory.");
+    // In exact bytes, so that they add up.
+    for (const auto& [name, bytes] : stage.parts()) {
         if (bytes > 0) {
-            parts << sizeText(bytes) + name;
+            text.row({termPiece(toQt(capitalised(std::string(name))), name),
+                      {toQt(formatExactSize(bytes))}});
         }
     }
-    text.paragraph("Needs " + toQt(qualifiedSize(analysis, stage.fastBytes)) +
-                   (parts.size() > 1 ? ": " + parts.join(" + ") : " of fast memory") + ".");
+    if (stage.fastBytes > 0) {
+        text.row({{"In all"}, {toQt(formatExactSize(stage.fastBytes))}});
+    }
     std::vector<OpId> ops(stage.ops.size());
     std::iota(ops.begin(), ops.end(), stage.ops.first);
     writeOperatorLinks(text, analysis.network(), ops);

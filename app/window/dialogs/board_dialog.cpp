@@ -22,7 +22,7 @@ QString useOf(const Document& document, const Pool& pool) {
         return {};
     }
     return plain(use->holds) +
-           (use->used.value_or(0) > 0 ? ", " + sizeText(use->used.value_or(0)) : "");
+           (use->used.value_or(0) > 0 ? ", " + needText(use->used.value_or(0)) : "");
 }
 
 }  // namespace
@@ -34,6 +34,8 @@ BoardDialog::BoardDialog(Workspace& workspace, QWidget* parent)
           workspace.document.request().settings().target.board.value_or(Board{.name = "My board"})),
       name_(new QLineEdit(toQt(original_.name))),
       runtime_(new QComboBox),
+      kernels_(makeKernelList()),
+      npu_(new QComboBox),
       budgets_{new SizeField("boardFast", "Fast memory", {}),
                new SizeField("boardSlow", "Slow memory", {"none"}),
                new SizeField("boardFlash", "Flash", {})},
@@ -67,7 +69,7 @@ BoardDialog::BoardDialog(Workspace& workspace, QWidget* parent)
          makeButton("Remove the pool", [this] { pools_->removeRow(pools_->currentRow()); }),
          nullptr, makeButton("Save as a file…", [this] { askAndSave(); }),
          makeButton("Cancel", [this] { reject(); }), use}));
-    resize(680, 520);
+    resize(680, 580);
 }
 
 QLayout* BoardDialog::makeForm(const Target& target) {
@@ -78,6 +80,16 @@ QLayout* BoardDialog::makeForm(const Target& target) {
     auto* form = new QFormLayout;
     form->addRow("Name", name_);
     form->addRow("Runtime", runtime_);
+    kernels_->setObjectName("boardKernels");
+    kernels_->setCurrentText(toQt(nameOf(target.kernels)));
+    form->addRow("Kernels", kernels_);
+    setNames(npu_, "boardNpu", "NPU");
+    npu_->addItem("not known");
+    for (const std::string& name : npuNames()) {
+        npu_->addItem(toQt(name));
+    }
+    npu_->setCurrentText(original_.npu ? toQt(nameOf(*original_.npu)) : "not known");
+    form->addRow("NPU", npu_);
     const std::array sizes = {target.budgets.fast, target.budgets.slow, target.budgets.flash};
     for (std::size_t index = 0; index < sizes.size(); ++index) {
         SizeField* field = budgets_.at(index);
@@ -115,6 +127,9 @@ Result<Board> BoardDialog::edited() const {
     Board board = original_;
     board.name = name_->text().trimmed().toStdString();
     board.runtime = runtime_->currentText().toStdString();
+    board.kernels = kernelSets().at(kernels_->currentIndex());
+    const Result<Npu> npu = parseNpu(npu_->currentText().toStdString());
+    board.npu = npu ? std::optional(*npu) : std::nullopt;
     board.budgets = {budgets_[0]->size(), budgets_[1]->size(), budgets_[2]->size()};
     if (board.name.empty() || !board.budgets.fast) {
         return badInput("A board needs a name and a size of fast memory.");

@@ -30,6 +30,8 @@ private:
     Board original_;
     QLineEdit* name_;
     QComboBox* runtime_;
+    QComboBox* kernels_;
+    QComboBox* npu_;
     std::array<SizeField*, 3> budgets_;
     QTableWidget* pools_;
     QLabel* problem_;

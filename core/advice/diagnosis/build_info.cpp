@@ -140,13 +140,13 @@ Explanation compareBuild(Bytes peak, Bytes largest, const Analysis& analysis) {
         "beside_model",
         "The build beside this model",
         fmt::format("The build's live peak of {} is {:.2f} times the model's {}, and its largest "
-                    "buffer has {}. fitscope expects ST to need from {} to {}. {}",
+                    "buffer has {}. fitscope's lower bound is {}. {}",
                     formatSize(peak), ratioOf(peak, ownPeak), formatSize(ownPeak),
-                    formatSize(largest), formatSize(bounds.least), formatSize(bounds.ample),
-                    peak < bounds.least || peak > bounds.ample
-                        ? "The build lies outside that range: check that it is of this model, "
-                          "and if so, trust the build."
-                        : "The build lies in that range."),
+                    formatSize(largest), formatNeed(bounds.least),
+                    peak < bounds.least ? "The build lies below it: check that it is of this "
+                                          "model, and if so, trust the build."
+                                        : "The build lies above it, as expected: the compiler "
+                                          "takes more where it has room."),
         Basis::Computed,
         {analysis.facts->peakOperator}};
 }

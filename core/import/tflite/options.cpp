@@ -221,6 +221,9 @@ void readOptions(const schema::Operator& stored, Node& node, Allowance& allowanc
         if (node.attributes.empty()) {
             node.attributes = defaultOptions(node);
         }
+        if (stored.custom_options() != nullptr) {
+            node.attributes.push_back({"custom_options"});
+        }
     }
     std::erase_if(node.attributes, [](const Attribute& attribute) {
         return attribute.name == "activation" && attribute.text.empty();

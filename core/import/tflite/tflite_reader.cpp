@@ -80,11 +80,12 @@ public:
             model_.bodies.push_back(readBody(*subgraph));
         }
         requireFiniteCalls(model_);
-        for (std::uint32_t index = 0; index < lengthOf(root.metadata()); ++index) {
+        // Of several plans, TFLM takes the last.
+        for (std::uint32_t index = lengthOf(root.metadata()); index-- > 0;) {
             const schema::Metadata& entry = *root.metadata()->Get(index);
-            if (model_.offlineOffsets.empty() &&
-                textOf(entry.name(), allowance_) == "OfflineMemoryAllocation") {
+            if (textOf(entry.name(), allowance_) == "OfflineMemoryAllocation") {
                 readOfflinePlan(file_.placeOf(entry.buffer()));
+                break;
             }
         }
         return std::move(model_);
@@ -134,6 +135,13 @@ private:
                       lengthOf(scaling.zero_point()))};
     }
 
+    [[nodiscard]] Storing storingOf(const schema::Tensor& tensor) const {
+        if (lengthOf(file_.root().buffers()->Get(tensor.buffer())->data()) == 0) {
+            return Storing::Appended;
+        }
+        return tensor.sparsity() == nullptr ? Storing::Plain : Storing::Sparse;
+    }
+
     Value readTensor(const schema::Tensor& stored, std::string name) {
         Value value = {.name = std::move(name), .type = dataTypeOf(stored.type())};
         const Shape shape = integersOf(stored.shape(), allowance_);
@@ -160,6 +168,7 @@ private:
         value.constant = !value.state && (!place.empty() || stored.external_buffer() != 0);
         if (value.constant && !place.empty()) {
             value.payload = payloadAt(place, value.type, elementCount(shape));
+            value.storing = storingOf(stored);
             // A sparse or compressed buffer has another size.
             if (place.size() == value.bytes() && stored.sparsity() == nullptr &&
                 allowance_.keepsElements(elementCount(shape))) {
@@ -203,6 +212,10 @@ private:
             }
             node.inputs = idsOf(stored.inputs(), true);
             readOptions(stored, node, allowance_);
+            if (std::ranges::any_of(idsOf(stored.intermediates(), false),
+                                    [&](ValueId id) { return model_[id].bytes() > 0; })) {
+                node.attributes.push_back({"sized_intermediates"});
+            }
         } catch (const Rejection& rejection) {
             reject("{}: {}", describe(node), rejection.what());
         }

@@ -8,6 +8,7 @@
 #include "core/graph/lifetimes.hpp"
 #include "core/passes/fuse/folding.hpp"
 #include "core/passes/fuse/grids.hpp"
+#include "core/passes/fuse/offline_plan.hpp"
 #include "core/passes/fuse/weights.hpp"
 
 namespace fitscope {
@@ -51,6 +52,7 @@ public:
                 tensor.type = network_.tensors[tensor.viewOf].type;
             }
         }
+        shrinkScratchToOfflinePlan(model_, scratch_, network_);
         removeUnused(network_, rules_.asStored);
         return std::move(network_);
     }
@@ -170,6 +172,7 @@ private:
         }
         for (const ValueId id : scratch) {
             op.outputs.push_back(addTensor(tensorFor(model_, id), nextOperator()));
+            scratch_.push_back(op.outputs.back());
         }
         addBodies(*step.node, op);
         finish(std::move(op));
@@ -330,6 +333,7 @@ private:
     std::unordered_map<ValueId, TensorId> tensors_;
     ByTensor<Storage> storage_;
     std::set<int> calledBodies_;
+    std::vector<TensorId> scratch_;
 };
 // NOLINTEND(misc-no-recursion)
 

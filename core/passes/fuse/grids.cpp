@@ -168,10 +168,9 @@ bool reducesGrid(const Network& network, const Operator& op) {
 }
 
 bool joinsAlongGrid(const Network& network, const Operator& op) {
-    constexpr std::size_t kMostParts = 64;  // Each tile looks at every part.
     const Tensor& output = network.outputOf(op);
     return op.role == Role::Concat && op.weights.empty() && !op.carriedAxes.empty() &&
-           op.inputs.size() <= kMostParts && contains(output.gridAxes, op.axis) &&
+           !hasTooManyParts(network, op) && contains(output.gridAxes, op.axis) &&
            std::ranges::all_of(op.inputs, [&](TensorId id) {
                return network.tensors[id].gridAxes == output.gridAxes;
            });
@@ -254,6 +253,16 @@ void turnShufflesIntoWork(Network& network) {
 }
 
 }  // namespace
+
+bool hasTooManyParts(const Network& network, const Operator& op) {
+    constexpr std::int64_t kMostLookups = 1 << 21;  // Each row of the output looks at every part.
+    if (op.role != Role::Concat || op.outputs.empty() || countOf(op.inputs) <= 64) {
+        return false;
+    }
+    const Tensor& output = network.outputOf(op);
+    return output.shape && contains(output.gridAxes, op.axis) &&
+           cappedMultiply(countOf(op.inputs), output.shape->at(op.axis)) > kMostLookups;
+}
 
 void assignGrids(Network& network) {
     GridFinder(network).run();

@@ -12,4 +12,7 @@ void assignGrids(Network& network);
 // The second half alone, for a network whose tensors already have their grids.
 void assignReach(Network& network);
 
+// Whether it is a Concat along rows or columns that would take too long to plan in tiles.
+[[nodiscard]] bool hasTooManyParts(const Network& network, const Operator& op);
+
 }  // namespace fitscope

@@ -27,8 +27,7 @@ std::string_view outlookOf(const Outcome& outcome, const Room& room) {
             return "It may fit on chip; confirm with ST's compiler.";
         case Verdict::FitsWithSlow:
             return peak <= room.fast ? "It may fit with external RAM, and may not even need it; "
-                                       "confirm with ST's "
-                                       "compiler."
+                                       "confirm with ST's compiler."
                                      : "It may fit with external RAM; confirm with ST's compiler.";
         case Verdict::DoesNotFit:
             return "It cannot fit.";
@@ -44,9 +43,11 @@ std::string_view outlookOf(const Outcome& outcome, const Room& room) {
 Finding outlook(const Outcome& outcome, const Room& room) {
     const NeedBounds& bounds = outcome.memory.bounds.value();
     std::string text = fmt::format(
-        "Neural-ART needs at least {} between two operators, and {} are alive at the peak. With a "
-        "margin for the compiler's own buffers, allow {}.",
-        formatSize(bounds.least), formatSize(bounds.peak), formatSize(bounds.ample));
+        "Neural-ART needs at least {} between two operators, and {} are alive at the peak. A fit "
+        "is likely from {}, which leaves a margin for the compiler's own buffers. That is no "
+        "ceiling: "
+        "the compiler takes more where it has room.",
+        formatNeed(bounds.least), formatSize(bounds.peak), formatNeed(bounds.ample));
     if (room.fast != kUnlimited) {
         text += fmt::format(" {}. {}", roomInWords(room), outlookOf(outcome, room));
     }
@@ -91,7 +92,7 @@ Finding weightsAgainstFlash(Bytes weights, Bytes flash) {
     return {FindingKind::WeightsInFlash,
             fmt::format("The weights take about {}, or {} with a margin for the compiler's layout. "
                         "{} the {} of flash.",
-                        formatSize(weights), formatSize(weightsWithMargin(weights)), result,
+                        formatSize(weights), formatNeed(weightsWithMargin(weights)), result,
                         formatSize(flash))};
 }
 

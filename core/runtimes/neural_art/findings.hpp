@@ -12,9 +12,9 @@ namespace fitscope::neural_art {
 [[nodiscard]] std::vector<Finding> memoryFindings(const Network& network, const Outcome& outcome,
                                                   const Room& room, const Budgets& budgets);
 
-// ST's figures for weights were 0.99 to 1.31 times ours.
+// ST's figures for weights were 0.99 to 1.56 times ours.
 [[nodiscard]] constexpr Bytes weightsWithMargin(Bytes weights) {
-    return weights + (weights / 100 * 35) + (weights % 100 * 35 / 100);
+    return weights + (weights / 5 * 3) + (weights % 5 * 3 / 5);
 }
 
 }  // namespace fitscope::neural_art

@@ -45,14 +45,19 @@ Unit unitOfResize(const Network& network, const Operator& op) {
         op.resampling.coordinates == Coordinates::Asymmetric) {
         return Unit::Npu;
     }
-    return network.format == Format::TfLite ? Unit::Either : Unit::CpuInt8;
+    return network.format == Format::TfLite && op.resampling.sampling != Sampling::Linear
+               ? Unit::Either
+               : Unit::CpuInt8;
 }
 
 Unit unitInInt8(const Network& network, const Operator& op) {
-    if (contains(kOnCpuFloat, op.family) ||
-        (network.format == Format::TfLite && op.role == Role::Resize &&
-         op.resampling.sampling == Sampling::Linear)) {
+    if (contains(kOnCpuFloat, op.family)) {
         return Unit::CpuFloat;
+    }
+    // The NPU multiplies only by a constant.
+    if (op.role == Role::Dense && network.weightOf(op, WeightUse::Filter) == nullptr &&
+        op.inputs.size() > 1) {
+        return Unit::CpuInt8;
     }
     if (op.role == Role::Resize) {
         return unitOfResize(network, op);

@@ -78,7 +78,7 @@ Board boardFromMpool(const Json& document) {
     if (entries.empty() || countOf(entries) > kMostPools) {
         reject(R"("mempools" must list from 1 to {} pools)", kMostPools);
     }
-    Board board;
+    Board board{.kernels = KernelSet::CmsisMve, .npu = Npu::NeuralArt};
     for (const Json& entry : entries) {
         const std::string name = textField(entry, "name", textField(entry, "fname", "unnamed"));
         const auto pool = catchRejection([&] { return readMempool(entry, name); });

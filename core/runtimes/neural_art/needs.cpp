@@ -57,13 +57,18 @@ std::vector<Buffer> wholeTensors(const Network& network, const Lifetimes& lifeti
     return buffers;
 }
 
-// Only memory carries data between operators, except into a pool that the hardware chains on.
+bool pools(const Operator& op) {
+    return isOneOf(op.role, {Role::Pool, Role::GlobalPool}) ||
+           (op.family == Family::ReduceMean && op.reach == Reach::Reduce);
+}
+
+// Only memory carries data between operators, except into a pool or global mean that the hardware
+// chains on.
 void measureCarried(const Network& network, const Lifetimes& lifetimes, Needs& needs) {
     const ByTensor<std::vector<OpId>> readers = readersOf(network);
     const auto chained = [&](TensorId id) {
         return lifetimes.born(id) >= 0 && readers[id].size() == 1 &&
-               readers[id][0] == lifetimes.dies(id) &&
-               isOneOf(network.operators[readers[id][0]].role, {Role::Pool, Role::GlobalPool});
+               readers[id][0] == lifetimes.dies(id) && pools(network.operators[readers[id][0]]);
     };
     Profile gaps(network.size() + 1);  // Gap i lies in front of operator i.
     needs.largestCarried.resize(network.size());

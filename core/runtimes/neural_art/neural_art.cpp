@@ -129,19 +129,20 @@ private:
 Runtime runtime() {
     return {
         .name = kName,
-        .wording = {.title = "ST Neural-ART",
-                    .summary = "Bounds on what ST's closed compiler for the STM32N6 will need.",
-                    .assumptions =
-                        {"ST's compiler is closed. The rule was fitted to 18 public builds and "
-                         "predicts the outcome, not ST's figures.",
-                         "Tensors are not tiled, and each lies whole in one run of touching pools "
-                         "(--enable-virtual-mem-pools).",
-                         "A quantized model's inputs and outputs are int8."},
-                    .confirmation = "Confirm with ST's compiler.",
-                    .inFast = "activations, as ST's compiler spreads them",
-                    .inSlow = "the activations that the chip cannot hold"},
+        .wording =
+            {.title = "ST Neural-ART",
+             .summary = "Bounds on what ST's closed compiler for the STM32N6 will need.",
+             .assumptions =
+                 {"ST's compiler is closed. The rule predicts the outcome, not ST's figures, which "
+                  "often exceed the need with margin where there is room.",
+                  "Tensors are not tiled, and each lies whole in one run of touching pools "
+                  "(--enable-virtual-mem-pools).",
+                  "A quantized model's inputs and outputs are int8."},
+             .confirmation = "Confirm with ST's compiler.",
+             .inFast = "activations, as ST's compiler spreads them",
+             .inSlow = "the activations that the chip cannot hold"},
         .certainty = Certainty::Bounds,
-        .needsItsOwnChip = true,
+        .npu = Npu::NeuralArt,
         .fusion =
             [](Format) {
                 return FusionRules{.padsIntoConvs = true,

@@ -4,6 +4,7 @@
 #include "core/base/text.hpp"
 #include "core/check/checker.hpp"
 #include "core/planner/tiled_plan.hpp"
+#include "core/runtimes/compiled.hpp"
 #include "core/runtimes/flash.hpp"
 
 namespace fitscope {
@@ -28,7 +29,8 @@ Status requireReplayable(const Network& network, const Plan& plan) {
 
 }  // namespace
 
-OwnPlans::OwnPlans(Subject subject, const std::stop_token& stop) : subject_(std::move(subject)) {
+OwnPlans::OwnPlans(Subject subject, const std::stop_token& stop)
+    : subject_(std::move(subject)), compiled_(compiledFor(*subject_.model).has_value()) {
     if (!subject_.options.lz4) {
         return;
     }
@@ -58,6 +60,7 @@ Bytes OwnPlans::flashFor(const Network& network, const Plan& plan) const {
 }
 
 void OwnPlans::addWeights(Outcome& outcome, const Budgets& budgets) const {
+    outcome.realOffsets = !compiled_;  // The file's own plan then has the real ones.
     outcome.flash.weights = network().weightBytes();
     outcome.flash.plan = flashFor(network(), outcome.plan);
     if (!subject_.options.lz4) {

@@ -28,6 +28,7 @@ protected:
 
 private:
     Subject subject_;
+    bool compiled_;  // For an NPU.
     Bytes reserve_ = 0;
     OpId largestBlock_;
     std::optional<Bytes> compressed_;

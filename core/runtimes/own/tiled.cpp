@@ -1,5 +1,7 @@
+#include "core/base/encoding.hpp"
 #include "core/base/limits.hpp"
 #include "core/base/sizes.hpp"
+#include "core/passes/fuse/grids.hpp"
 #include "core/plan/stream.hpp"
 #include "core/planner/tiled_planner.hpp"
 #include "core/runtimes/own/own.hpp"
@@ -31,6 +33,13 @@ public:
             warnings_.push_back(fmt::format("Tensors with an axis over {} long are not tiled.",
                                             formatCount(limits::kTiledAxis)));
         }
+        for (const Operator& op : network().operators) {
+            if (hasTooManyParts(network(), op)) {
+                warnings_.push_back(fmt::format(
+                    "'{}' joins {} inputs, too many to plan in tiles, so it runs whole.",
+                    shortened(op.name), formatCount(countOf(op.inputs))));
+            }
+        }
     }
 
     [[nodiscard]] Outcome plan(const Target& target) const override {
@@ -54,6 +63,11 @@ public:
                                           missed == FailureKind::Fast ? fast + taken_ : slow);
         }
         outcome.memory = figuresOf(outcome.plan);
+        if (missed == FailureKind::Fast && !outcome.failures.empty()) {
+            // The plan that is shown for a miss may be less tight than the one at the floor.
+            outcome.memory.fast = std::min(
+                outcome.plan.fastBytes, outcome.failures.front().neededBytes.value() - reserve());
+        }
         outcome.warnings = warnings_;
         addFindings(outcome, fast);
         addWeights(outcome, budgets);

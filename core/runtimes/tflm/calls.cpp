@@ -2,10 +2,19 @@
 
 #include <algorithm>
 
+#include "core/base/text.hpp"
+
 namespace fitscope::tflm {
 namespace {
 
 const Operand kLeftOut;
+
+GridSize stepsOf(const Node& node, std::string_view key) {
+    const Attribute* steps = node.attribute(key);
+    return steps != nullptr && steps->integers.size() == 2
+               ? GridSize{steps->integers[0], steps->integers[1]}
+               : GridSize{1, 1};
+}
 
 }  // namespace
 
@@ -17,35 +26,57 @@ const Operand& Call::output() const {
     return outputs.empty() ? kLeftOut : outputs.front();
 }
 
-Call callOf(const Model& model, const Node& node) {
-    Call call{node.type};
-    const auto operandOf = [&](ValueId id) {
-        return id == ValueId::None || !model[id].shape ? Operand()
-                                                       : Operand{*model[id].shape, model[id].type};
-    };
-    std::ranges::transform(node.inputs, std::back_inserter(call.inputs), operandOf);
-    std::ranges::transform(node.outputs, std::back_inserter(call.outputs), operandOf);
-    return call;
+const Operand& Call::data() const {
+    if (kernel == "TRANSPOSE_CONV") {
+        return input(2);
+    }
+    return input(listsWord("SPLIT FILL SELECT_V2 EMBEDDING_LOOKUP", kernel) ? 1 : 0);
 }
 
-Call callOf(const Network& network, const Operator& op) {
-    if (op.inputs.empty() || op.outputs.empty()) {
-        return {};
+std::vector<bool> storedInFile(const Model& model) {
+    std::vector<bool> stored;
+    stored.reserve(model.values.size());
+    for (const Value& value : model.values) {
+        stored.push_back(value.constant || value.storing != Storing::None);
     }
-    const auto operandOf = [](const Tensor& tensor) {
-        return tensor.shape ? Operand{*tensor.shape, tensor.type} : Operand();
+    for (const Body& body : model.bodies) {
+        for (const Node& node : body.nodes) {
+            for (const ValueId id : node.outputs) {
+                if (id != ValueId::None) {
+                    stored[indexOf(id)] = model[id].storing != Storing::None;
+                }
+            }
+        }
+    }
+    return stored;
+}
+
+Operand operandOf(const Value& value) {
+    return {value.shape.value_or(Shape()), value.type, value.quantization};
+}
+
+Operand operandOf(const Tensor& tensor) {
+    Operand operand{tensor.shape.value_or(Shape()), tensor.type};
+    if (isInteger(tensor.type) && bitWidth(tensor.type) <= 16) {
+        operand.quantization = Quantization();
+    }
+    return operand;
+}
+
+Call callOf(const Model& model, const Node& node, const std::vector<bool>& stored) {
+    Call call{.kernel = node.type,
+              .strides = stepsOf(node, "strides"),
+              .dilations = stepsOf(node, "dilations"),
+              .transposed = {node.integer("transA", 0) != 0, node.integer("transB", 0) != 0},
+              .hasActivation = !node.text("activation").empty()};
+    const auto operandAt = [&](ValueId id) {
+        Operand operand = id == ValueId::None ? Operand() : operandOf(model[id]);
+        operand.stored = id != ValueId::None && stored[indexOf(id)];
+        return operand;
     };
-    const Operand input = operandOf(network.inputOf(op));
-    const Operand output = operandOf(network.outputOf(op));
-    if (op.role == Role::ConvTranspose) {
-        return {"TRANSPOSE_CONV", {{}, {}, input}, {output}};
-    }
-    const bool sums =
-        isOneOf(op.family, {Family::ReduceMean, Family::ReduceSum, Family::GlobalAveragePool});
-    if (sums || isReduction(op.family)) {
-        return {sums ? "MEAN" : "REDUCE_MAX", {input, {{2}, DataType::Int32}}, {output}};
-    }
-    return {};
+    std::ranges::transform(node.inputs, std::back_inserter(call.inputs), operandAt);
+    std::ranges::transform(node.outputs, std::back_inserter(call.outputs), operandAt);
+    return call;
 }
 
 }  // namespace fitscope::tflm

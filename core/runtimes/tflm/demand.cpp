@@ -2,17 +2,14 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 
 #include "core/base/limits.hpp"
 #include "core/graph/lifetimes.hpp"
-#include "core/runtimes/tflm/kernels.hpp"
+#include "core/runtimes/tflm/conversion.hpp"
 
 namespace fitscope::tflm {
 namespace {
-
-constexpr std::string_view kMovingKernels =
-    "RESHAPE SQUEEZE EXPAND_DIMS TRANSPOSE PAD PADV2 MIRROR_PAD SLICE STRIDED_SLICE SPLIT SPLIT_V "
-    "PACK UNPACK CONCATENATION SHAPE CALL_ONCE VAR_HANDLE READ_VARIABLE ASSIGN_VARIABLE";
 
 // What a .tflite file spends beyond its weights, fitted to public models.
 constexpr Bytes kFileHeaderBytes = 500;
@@ -39,7 +36,8 @@ public:
         : model_(model),
           lives_(model.values.size(), {kNone, kNone}),
           owners_(model.values.size()),
-          calledAgainAt_(model.bodies.size(), kUnvisited) {
+          calledAgainAt_(model.bodies.size(), kUnvisited),
+          reached_(model.bodies.size()) {
         walk(0);
         // A subgraph that is called again keeps all its tensors until then, as do its callees.
         std::ranges::reverse(calls_);
@@ -52,11 +50,20 @@ public:
         return requestOver(lives_[value], owners_[value]);
     }
 
-    void addScratchTo(std::vector<Request>& requests) {
+    void addCallsTo(Demand& demand, const std::vector<bool>& stored, const KernelTables& kernels) {
         std::ranges::stable_sort(runs_, {}, &Run::body);
         for (const Run& run : runs_) {
-            addScratch(requests, scratchOf(callOf(model_, *run.node)), run.node->name,
+            const Call& call = demand.census.calls.emplace_back(callOf(model_, *run.node, stored));
+            addScratch(demand.requests, kernels.scratchOf(call), run.node->name,
                        requestOver(run.steps, run.body));
+        }
+        // A subgraph that nothing calls is prepared all the same.
+        for (int body = 0; body < countOf(model_.bodies); ++body) {
+            for (const Node& node : model_.bodies[body].nodes) {
+                if (!reached_[body]) {
+                    demand.census.calls.push_back(callOf(model_, node, stored));
+                }
+            }
         }
     }
 
@@ -94,6 +101,7 @@ private:
     void walk(int body) {  // NOLINT(misc-no-recursion)
         const Body& graph = model_.bodies[body];
         calledAgainAt_[body] = kNone;
+        reached_[body] = true;
         touch(graph.inputs, body, true);
         for (int index = 0; index < countOf(graph.nodes); ++index) {
             const Node& node = graph.nodes[index];
@@ -120,74 +128,67 @@ private:
     std::vector<OpRange> lives_;  // By value.
     std::vector<int> owners_;     // By value: its subgraph.
     std::vector<int> calledAgainAt_;
+    std::vector<bool> reached_;
     std::vector<int> opAtStep_ = {0};
     std::vector<std::pair<int, int>> calls_;  // A callee's own calls come before the call to it.
     std::vector<Run> runs_;
 };
 
-// A result that we know beforehand, such as that of SHAPE, is still computed into the arena.
-std::vector<bool> storedInFile(const Model& model) {
-    std::vector<bool> stored;
-    stored.reserve(model.values.size());
-    for (const Value& value : model.values) {
-        stored.push_back(value.constant);
-    }
+std::int64_t countResourceVariables(const Model& model) {
+    std::set<std::pair<std::string, std::string>> names;
     for (const Body& body : model.bodies) {
         for (const Node& node : body.nodes) {
-            for (const ValueId id : node.outputs) {
-                if (id != ValueId::None) {
-                    stored[indexOf(id)] = false;
-                }
+            if (node.type == "VAR_HANDLE") {
+                names.emplace(node.text("container"), node.text("shared_name"));
             }
         }
     }
-    return stored;
+    return countOf(names);
 }
 
-void countNode(const Model& model, const Node& node, Census& census) {
-    ++(listsWord(kMovingKernels, node.type) ? census.movingOperators : census.otherOperators);
-    if (node.outputs.empty() || node.outputs[0] == ValueId::None ||
-        node.input(1) == ValueId::None) {
-        return;
+Census censusOfFile(const Model& model, const Network& network) {
+    Census census{.subgraphs = countOf(model.bodies),
+                  .tensors = std::ranges::count(model.values, false, &Value::removed),
+                  .resourceVariables = countResourceVariables(model),
+                  .state = network.stateBytes()};
+    for (const ValueId id : model.main().inputs) {
+        census.inputs.push_back(operandOf(model[id]));
     }
-    const bool perChannel =
-        model[node.input(1)].quantization.value_or(Quantization()).scaleCount > 1;
-    const Shape shape = model[node.outputs[0]].shape.value_or(Shape());
-    if (!shape.empty() && (listsWord("CONV_2D DEPTHWISE_CONV_2D TRANSPOSE_CONV", node.type) ||
-                           (node.type == "FULLY_CONNECTED" && perChannel))) {
-        census.addChannelTables(shape.back());
+    for (const ValueId id : model.main().outputs) {
+        census.outputs.push_back(operandOf(model[id]));
     }
+    return census;
 }
 
-void countOperator(const Network& network, const Operator& op, Demand& demand) {
-    Census& census = demand.census;
-    const bool moves = isOneOf(op.role, {Role::View, Role::Transpose, Role::Pad, Role::Slice,
-                                         Role::Split, Role::Concat, Role::ShapeOf, Role::State});
-    ++(moves ? census.movingOperators : census.otherOperators);
-    census.tensors += moves ? 1 : 0;  // Its shape, padding or axes.
+// An operator that moves data has one more, for its shape, padding or axes.
+std::int64_t countConvertedTensors(const Network& network) {
+    const auto moves = [](const Operator& op) {
+        return isOneOf(op.role, {Role::View, Role::Transpose, Role::Pad, Role::Slice, Role::Split,
+                                 Role::Concat, Role::ShapeOf, Role::State});
+    };
+    return countOf(network.tensors) + countOf(network.weights) + countOf(network.states) +
+           std::ranges::count_if(network.operators, moves);
+}
+
+std::int64_t countChannelScales(const Network& network, const Operator& op) {
     const Weight* filter = network.weightOf(op, WeightUse::Filter);
-    if (filter == nullptr || op.outputs.empty() || network.outputOf(op).bytes() == 0) {
-        return;
+    if (filter == nullptr || !isInteger(filter->type) || op.outputs.empty()) {
+        return 0;
     }
-    const bool perChannel = op.role != Role::Dense || filter->scaleCount > 1;
-    const std::int64_t channels =
-        op.role == Role::Dense ? filter->scaleCount : network.outputOf(op).depth();
-    if (perChannel) {
-        census.addChannelTables(channels);
-        demand.fileBytes += isInteger(filter->type) ? kFileBytesAScale * channels : 0;
+    if (op.role == Role::Dense) {
+        return filter->scaleCount > 1 ? filter->scaleCount : 0;
     }
+    return network.outputOf(op).depth();
 }
 
 }  // namespace
 
-Demand demandOfFile(const Model& model, const Network& network) {
+Demand demandOfFile(const Model& model, const Network& network, const KernelTables& kernels) {
     std::map<ValueId, TensorId> tensorOf;
     for (const TensorId id : network.tensors.ids()) {
         tensorOf.emplace(network.tensors[id].value, id);
     }
-    Demand demand{.census = {.tensors = std::ranges::count(model.values, false, &Value::removed),
-                             .state = network.stateBytes()},
-                  .fileBytes = model.stamp.size};
+    Demand demand{.census = censusOfFile(model, network)};
     Timeline timeline(model);
     const std::vector<bool> stored = storedInFile(model);
     for (int index = 0; index < countOf(model.values); ++index) {
@@ -199,7 +200,8 @@ Demand demandOfFile(const Model& model, const Network& network) {
         }
         Request request = timeline.requestFor(index);
         request.buffer.name = value.name;
-        request.buffer.bytes = aligned(value.bytes());
+        // TFLM does not pack activations of under a byte.
+        request.buffer.bytes = aligned(std::max(value.bytes(), operandOf(value).elements()));
         const auto tensor = tensorOf.find(static_cast<ValueId>(index));
         if (tensor != tensorOf.end()) {
             request.buffer.tensor = tensor->second;
@@ -211,19 +213,20 @@ Demand demandOfFile(const Model& model, const Network& network) {
         demand.requests.push_back(std::move(request));
     }
     demand.census.state = std::max<Bytes>(demand.census.state, 0);
-    timeline.addScratchTo(demand.requests);
-    for (const Body& body : model.bodies) {
-        for (const Node& node : body.nodes) {
-            countNode(model, node, demand.census);
-        }
-    }
+    timeline.addCallsTo(demand, stored, kernels);
+    demand.census.buffers = countOf(demand.requests);
     return demand;
 }
 
-Demand demandOfConversion(const Network& network) {
-    Demand demand{.census = {.tensors = countOf(network.tensors) + countOf(network.weights) +
-                                        countOf(network.states),
-                             .state = network.stateBytes()}};
+Demand demandOfConversion(const Network& network, const KernelTables& kernels) {
+    Demand demand{
+        .census = {.tensors = countConvertedTensors(network), .state = network.stateBytes()}};
+    for (const TensorId id : network.inputs) {
+        demand.census.inputs.push_back(operandOf(network.tensors[id]));
+    }
+    for (const TensorId id : network.outputs) {
+        demand.census.outputs.push_back(operandOf(network.tensors[id]));
+    }
     const Lifetimes lifetimes(network, Views::Copy);
     for (const TensorId id : network.tensors.ids()) {
         const Tensor& tensor = network.tensors[id];
@@ -238,13 +241,21 @@ Demand demandOfConversion(const Network& network) {
     }
     for (const OpId index : network.ops()) {
         const Operator& op = network.operators[index];
-        addScratch(demand.requests, scratchOf(callOf(network, op)), op.name,
+        const Call& call = demand.census.calls.emplace_back(foreseenCall(network, op));
+        addScratch(demand.requests, kernels.scratchOf(call), op.name,
                    {{.life = {index, index}}, {index, index}});
-        countOperator(network, op, demand);
     }
-    demand.fileBytes +=
-        kFileHeaderBytes + network.weightBytes() + (kFileBytesATensor * demand.census.tensors);
+    demand.census.buffers = countOf(demand.requests);
     return demand;
+}
+
+Bytes estimateFileBytes(const Network& network) {
+    Bytes bytes = kFileHeaderBytes + network.weightBytes() +
+                  (kFileBytesATensor * countConvertedTensors(network));
+    for (const Operator& op : network.operators) {
+        bytes = cappedAdd(bytes, kFileBytesAScale * countChannelScales(network, op));
+    }
+    return bytes;
 }
 
 }  // namespace fitscope::tflm

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/runtimes/tflm/records.hpp"
 #include "core/runtimes/unsupported.hpp"
 
 // What a model asks of TensorFlow Lite Micro's arena.
@@ -14,32 +15,17 @@ struct Request {
     bool nested = false;                    // It belongs to a called subgraph.
 };
 
-// What the size of the persistent part depends on.
-struct Census {
-    std::int64_t tensors = 0;
-    std::int64_t movingOperators = 0;
-    std::int64_t otherOperators = 0;
-    Bytes channelTables = 0;
-    Bytes state = 0;
-
-    // A multiplier and a shift for each output channel.
-    void addChannelTables(std::int64_t channels) { channelTables += 2 * aligned(4 * channels); }
-    // Fitted to eleven models, measured with the reference kernels on x86-64.
-    [[nodiscard]] Bytes persistentBytes() const {
-        return 3200 + (24 * tensors) + (104 * movingOperators) + (168 * otherOperators) +
-               channelTables + state;
-    }
-};
-
 struct Demand {
     std::vector<Request> requests;  // In TFLM's order: tensors, then scratch.
     Census census;
-    Bytes fileBytes = 0;
 };
 
 // Exactly as TFLM reads a .tflite file.
-[[nodiscard]] Demand demandOfFile(const Model& model, const Network& network);
+[[nodiscard]] Demand demandOfFile(const Model& model, const Network& network,
+                                  const KernelTables& kernels);
 // An estimate for a model that has yet to be converted, or was changed.
-[[nodiscard]] Demand demandOfConversion(const Network& network);
+[[nodiscard]] Demand demandOfConversion(const Network& network, const KernelTables& kernels);
+// The size of the .tflite file that a converter would write.
+[[nodiscard]] Bytes estimateFileBytes(const Network& network);
 
 }  // namespace fitscope::tflm

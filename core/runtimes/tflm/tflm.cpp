@@ -4,38 +4,51 @@
 
 #include "core/base/sizes.hpp"
 #include "core/check/checker.hpp"
+#include "core/planner/arena_plan.hpp"
 #include "core/planner/packing/packing.hpp"
 #include "core/runtimes/single_block.hpp"
 #include "core/runtimes/tflm/greedy.hpp"
-#include "core/runtimes/tflm/kernels.hpp"
+#include "core/runtimes/tflm/refusals.hpp"
 
 namespace fitscope::tflm {
 namespace {
 
+// The least arena with which AllocateTensors succeeds, by its parts.
+struct ArenaSize {
+    Bytes planned = 0;
+    Phases phases;
+
+    [[nodiscard]] Bytes running() const { return aligned(planned + phases.persistent); }
+    [[nodiscard]] Bytes least() const {
+        return aligned(std::max({running(), phases.planning, phases.preparing}));
+    }
+    // Real arenas were never further than this from the least.
+    [[nodiscard]] Bytes tolerance() const { return std::max<Bytes>(256, least() / 100); }
+    [[nodiscard]] Bytes suggested() const { return aligned(least() + tolerance(), kKiB); }
+};
+
 // The planned part at the bottom, then the state and TFLM's own records.
-Plan arenaPlan(const Network& network, const Demand& demand, Bytes planned) {
+Plan arenaPlan(const Network& network, const Demand& demand, const ArenaSize& size) {
     Plan plan;
     plan.buffers = drawableBuffers(demand.requests);
-    plan.fastBytes = planned;
-    const auto stack = [&](const char* name, BufferKind kind, Bytes bytes) {
-        if (bytes > 0) {
+    plan.fastBytes = size.planned;
+    const auto stackUpTo = [&](const char* name, BufferKind kind, Bytes end) {
+        if (end > plan.fastBytes) {
             plan.buffers.push_back({.name = name,
                                     .kind = kind,
-                                    .bytes = bytes,
-                                    .life = {0, network.size() - 1},
+                                    .bytes = end - plan.fastBytes,
+                                    .life = network.ops(),
                                     .offset = plan.fastBytes});
-            plan.fastBytes += bytes;
+            plan.fastBytes = end;
         }
     };
-    stack("variables", BufferKind::State, demand.census.state);
-    stack("TFLM's records (estimate)", BufferKind::Runtime,
-          demand.census.persistentBytes() - demand.census.state);
+    stackUpTo("variables", BufferKind::State, size.planned + demand.census.state);
+    stackUpTo("TFLM's records", BufferKind::Runtime, size.running());
+    stackUpTo("TFLM's records during start-up", BufferKind::Runtime, size.least());
     makeNamesUnique(plan.buffers);
     plan.stages = stagesFromBuffers(network, plan.buffers);
     for (Stage& stage : plan.stages) {  // An offline plan may overlap buffers on purpose.
-        stage.fastBytes = std::min(stage.fastBytes, plan.fastBytes);
-        stage.scratchBytes = std::min(stage.scratchBytes, stage.fastBytes);
-        stage.heldBytes = std::min(stage.heldBytes, stage.fastBytes - stage.scratchBytes);
+        stage.limitTo(plan.fastBytes);
     }
     return plan;
 }
@@ -53,61 +66,53 @@ Packing repack(const Demand& demand, const std::stop_token& stop) {
 Bytes flashCorrection(const Model& model) {
     const Result<Network> filed =
         model.format == Format::TfLite ? fuse(model, {.asStored = true}) : badInput("no .tflite");
-    return filed ? model.stamp.size - demandOfConversion(*filed).fileBytes : 0;
+    return filed ? model.stamp.size - estimateFileBytes(*filed) : 0;
 }
 
 class TensorArena final : public Prepared {
 public:
     TensorArena(const Subject& subject, const std::stop_token& stop)
-        : gaps_(findKernelGaps(*subject.model, *subject.network)),
+        : refusals_(findRefusals(subject, tablesOf(subject.kernels))),
           fromFile_(subject.faithful && subject.model->format == Format::TfLite),
           flashCorrection_(flashCorrection(*subject.model)) {
+        const Model& model = *subject.model;
         const Network& network = *subject.network;
-        Demand demand =
-            fromFile_ ? demandOfFile(*subject.model, network) : demandOfConversion(network);
+        const KernelTables& kernels = tablesOf(subject.kernels);
+        Demand demand = fromFile_ ? demandOfFile(model, network, kernels)
+                                  : demandOfConversion(network, kernels);
         const Placement placement = placeGreedily(demand.requests);
         exact_ = fromFile_ && placement.exact;
-        planned_ = placement.height;
-        persistent_ = demand.census.persistentBytes();
-        plan_ = arenaPlan(network, demand, planned_);
+        size_ = {placement.height, measurePhases(demand.census, kernels)};
+        plan_ = arenaPlan(network, demand, size_);
         if (std::ranges::none_of(demand.requests, [](const Request& request) {
                 return request.fixedOffset.has_value();
             })) {
             repacked_ = repack(demand, stop);
         }
-        const Model& model = *subject.model;
         const bool edited =
             model.reshaped || std::ranges::count(model.values, true, &Value::removed) > 0;
         const bool measured = fromFile_ && !edited;
         flash_ = {.weights = network.weightBytes(),
                   .plan = measured ? model.stamp.size : flashFor(network, plan_),
                   .estimate = !measured};
-        addFindings(network);
+        addFindings(subject.kernels);
     }
 
     [[nodiscard]] Outcome plan(const Target& target) const override {
         const Budgets budgets = target.usable();
         Outcome outcome = judgeSingleBlock(plan_, budgets);
-        std::vector<OwnFigure>& own = outcome.memory.own;
-        own = {{"planned_bytes", "Planned part", planned_, "by the runtime's own planner", exact_},
-               {"persistent_bytes", "Persistent part", persistent_}};
-        if (repacked_) {
-            own.insert(own.begin(), packingBound(repacked_->lowerBound + persistent_));
-            own.push_back({"repacked_bytes", "Repacked", std::min(repacked_->height, planned_),
-                           "the planned part with fitscope's packing"});
-        }
+        outcome.memory.own = ownFigures();
         outcome.flash = flash_;
         outcome.estimate = !exact_;
-        outcome.findings.insert(outcome.findings.end(), findings_.begin(), findings_.end());
-        outcome.warnings = gaps_.warnings;
+        outcome.findings = findings_;
+        outcome.warnings = refusals_.warnings;
         warnOfEstimates(outcome.warnings, budgets);
-        refuseOperators(outcome, gaps_.missing);
+        refuseOperators(outcome, refusals_.refused);
         return outcome;
     }
 
     [[nodiscard]] Bytes flashFor(const Network& network, const Plan& /*plan*/) const override {
-        return std::max(demandOfConversion(network).fileBytes + flashCorrection_,
-                        network.weightBytes());
+        return std::max(estimateFileBytes(network) + flashCorrection_, network.weightBytes());
     }
 
     // An offline plan overlaps buffers on purpose, by rules of its own.
@@ -117,11 +122,21 @@ public:
     }
 
 private:
-    // A 32-bit chip needs less than the formula, and some kernels keep more.
-    [[nodiscard]] Range plausibleSizes() const {
-        const Bytes doubt = exact_ ? 0 : planned_ / 4;
-        return {planned_ - doubt + (persistent_ / 2),
-                planned_ + doubt + persistent_ + (persistent_ / 4)};
+    [[nodiscard]] std::vector<OwnFigure> ownFigures() const {
+        const Bytes persistent = size_.phases.persistent;
+        std::vector<OwnFigure> own = {
+            {"planned_bytes", "Planned part", size_.planned,
+             "for tensors and scratch, by the runtime's own planner", exact_},
+            {"persistent_bytes", "Persistent part", persistent,
+             "for the runtime's records and state"},
+            {"suggested_arena_bytes", "Suggested arena", size_.suggested(), "for kTensorArenaSize",
+             exact_}};
+        if (repacked_) {
+            own.insert(own.begin(), packingBound(repacked_->lowerBound + persistent));
+            own.push_back({"repacked_bytes", "Repacked", std::min(repacked_->height, size_.planned),
+                           "the planned part with fitscope's packing"});
+        }
+        return own;
     }
 
     void warnOfEstimates(std::vector<std::string>& warnings, const Budgets& budgets) const {
@@ -130,68 +145,63 @@ private:
                 "The tflm figures estimate a conversion to TFLite. Analyse the converted .tflite "
                 "file for exact ones.");
         }
-        const Range sizes = plausibleSizes();
-        const Bytes block = std::max(budgets.fast.value_or(kUnlimited), budgets.slow.value_or(0));
+        const Bytes doubt = size_.tolerance() + (exact_ ? 0 : size_.least() / 4);
+        const Range sizes = {size_.least() - doubt, size_.least() + doubt};
+        const Bytes fast = budgets.fast.value_or(kUnlimited);
         const auto decides = [&](Bytes budget) {
             return sizes.begin <= budget && budget < sizes.end;
         };
-        if (decides(budgets.fast.value_or(kUnlimited)) || decides(block)) {
+        if (decides(fast) || decides(std::max(fast, budgets.slow.value_or(0)))) {
             warnings.push_back(fmt::format(
                 "The verdict depends on an estimate: the arena may need anything from {} to {}. "
-                "Check interpreter.arena_used_bytes() on the device.",
-                formatSize(sizes.begin), formatSize(sizes.end)));
+                "Check that AllocateTensors() succeeds on the device.",
+                formatRoom(std::max<Bytes>(sizes.begin, 0)), formatNeed(sizes.end)));
         }
     }
 
-    void addFindings(const Network& network) {
-        const Bytes start = aligned(planned_ + persistent_ + (persistent_ / 4), kKiB);
-        findings_.push_back(
-            {FindingKind::ArenaSize,
-             fmt::format(
-                 "Start with kTensorArenaSize = {} * 1024, aligned to 16 bytes. It covers {} "
-                 "for tensors and scratch ({}), about {} for TFLM's records and state, and "
-                 "a quarter of that estimate to spare. Then trim it to what "
-                 "interpreter.arena_used_bytes() reports.",
-                 start / kKiB, formatExactSize(planned_),
-                 exact_ ? "as TFLM's planner places them" : "an estimate",
-                 formatExactSize(persistent_))});
+    [[nodiscard]] std::string sizeAdvice() const {
+        std::string text = fmt::format(
+            "{} kTensorArenaSize = {} * 1024, aligned to 16 bytes. It covers {} for tensors and "
+            "scratch ({}) and about {} for TFLM's records and state.",
+            exact_ ? "Use" : "Start with", size_.suggested() / kKiB, formatExactSize(size_.planned),
+            exact_ ? "as TFLM's planner places them" : "an estimate",
+            formatExactSize(size_.phases.persistent));
+        if (size_.least() > size_.running()) {
+            text += fmt::format(
+                " {} takes about {} more than running, which arena_used_bytes() does not report.",
+                size_.phases.planning > size_.phases.preparing ? "Planning the arena"
+                                                               : "Preparing the operators",
+                formatNeed(size_.least() - size_.running()));
+        }
+        return text;
+    }
+
+    void addFindings(KernelSet kernels) {
+        findings_.push_back({FindingKind::ArenaSize, sizeAdvice()});
         if (!repacked_) {
             findings_.push_back({FindingKind::OfflinePlan,
                                  "The file carries an offline memory plan, whose offsets TFLM uses "
                                  "as they stand."});
-        } else if (repacked_->height < planned_) {
+        } else if (repacked_->height < size_.planned) {
             findings_.push_back(
                 {FindingKind::PackingGap,
                  fmt::format("Better packing would save {}: the same tensors fit in {}, where "
                              "TFLM's greedy planner takes {}. An offline memory plan in the file "
                              "makes TFLM use other offsets.",
-                             formatSize(planned_ - repacked_->height),
-                             formatSize(repacked_->height), formatSize(planned_))});
+                             formatRoom(size_.planned - repacked_->height),
+                             formatNeed(repacked_->height), formatNeed(size_.planned))});
         }
-        const std::vector<OperatorGroup> tuned = groupOperators(network, [&](OpId index) {
-            const Operator& op = network.operators[index];
-            const bool hasTunedKernel =
-                hasFilter(op.role) || isOneOf(op.family, {Family::AveragePool, Family::Softmax});
-            return hasTunedKernel && !op.inputs.empty() && isInteger(network.inputOf(op).type)
-                       ? op.type
-                       : "";
-        });
-        if (!tuned.empty()) {
-            findings_.push_back(
-                {FindingKind::OptimisedKernels,
-                 fmt::format(
-                     "These figures are for the reference kernels. CMSIS-NN and ESP-NN take "
-                     "more scratch memory, which can affect {}.",
-                     listGroups(tuned))});
-        }
+        findings_.push_back({FindingKind::OptimisedKernels,
+                             fmt::format("These figures are for the {} kernels, as of {}. Other "
+                                         "kernels take more or less scratch memory.",
+                                         nameOf(kernels), tablesOf(kernels).versions)});
     }
 
-    KernelGaps gaps_;
+    Refusals refusals_;
     bool fromFile_;
     Bytes flashCorrection_;
     bool exact_ = false;
-    Bytes planned_ = 0;
-    Bytes persistent_ = 0;
+    ArenaSize size_;
     Plan plan_;
     std::optional<Packing> repacked_;  // Empty with an offline plan.
     FlashFigures flash_;
@@ -199,18 +209,22 @@ private:
 };
 
 }  // namespace
+
 Runtime runtime() {
     return {.name = "tflm",
             .wording =
                 {.title = "TensorFlow Lite Micro",
                  .summary = "Whole tensors in one arena, placed by TFLM's own greedy planner.",
                  .assumptions =
-                     {"The reference kernels are used. CMSIS-NN and ESP-NN take more scratch.",
-                      "TFLM's own records are estimated, by a formula fitted on a 64-bit host. A "
-                      "32-bit chip needs less.",
+                     {"The chip has 32 bits, and the firmware is built with the kernels that are "
+                      "named.",
+                      "The arena also holds TFLM's own records. For a .tflite file it is within 1% "
+                      "or 256 bytes of the least with which AllocateTensors() succeeds.",
                       "Flash is the whole .tflite file, without TFLM's code."},
                  .inFlash = "the .tflite file"},
             .certainty = Certainty::Estimate,
+            .options = {option::kKernels},
+            .usualFor = Format::TfLite,
             .fusion =
                 [](Format format) {
                     return format == Format::TfLite ? FusionRules{.asStored = true}

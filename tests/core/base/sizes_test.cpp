@@ -33,7 +33,7 @@ TEST(Sizes, PrintInBinaryUnits) {
 }
 
 TEST(Sizes, TwoThatWouldPrintAlikeAreExact) {
-    EXPECT_EQ(formatSizeBeside(kMiB + 1, kMiB), "1,048,577 bytes");
+    EXPECT_EQ(formatSizeBeside(kMiB + 1, kMiB + 2), "1,048,577 bytes");
     EXPECT_EQ(formatSizeBeside(2 * kMiB, kMiB), "2.00 MiB");
 }
 

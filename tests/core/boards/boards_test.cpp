@@ -75,7 +75,7 @@ TEST(BoardFile, WhatIsWrittenReadsBack) {
 
 TEST(BoardFile, FaultsAreNamed) {
     const std::string file = "tests/data/board_v1.json";
-    EXPECT_THAT(refusalOfEdit(file, "\"version\": 1", "\"version\": 2"), HasSubstr("newer"));
+    EXPECT_THAT(refusalOfEdit(file, "\"version\": 1", "\"version\": 3"), HasSubstr("newer"));
     EXPECT_THAT(refusalOfEdit(file, "slow_bytes", "slow_byte"), HasSubstr("\"slow_bytes\"?"));
     EXPECT_THAT(refusalOfEdit(file, "1572864", "-1"), HasSubstr("flash_bytes"));
     EXPECT_THAT(refusalOfEdit(file, "\"other\"", "\"tcm\""), HasSubstr("tcm"));

@@ -28,8 +28,8 @@ protected:
                 }
             });
         };
-        const auto result =
-            checkPlan(network, plan, [&](const Network&, const Plan&) { return changed; });
+        const auto result = checkPlan(
+            network, plan, [&](const Network&, const Plan&) { return MoveSource(changed); });
         return result ? "" : result.error().cause;
     }
 

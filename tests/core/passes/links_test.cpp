@@ -22,6 +22,7 @@ TEST(Links, AnOperatorListsTheNodesWhoseWorkItDoes) {
     const Model& model = analysis->model();
     const Operator& op = analysis->network().operators.at(0);
     std::vector<std::string> types;
+    types.reserve(op.nodes.size());
     for (const NodeId node : op.nodes) {
         types.push_back(model[node].type);
     }
@@ -45,7 +46,7 @@ TEST(Links, ANodeKeepsItsPlaceInAFileThatIsOutOfOrder) {
 AnalysisPtr underTflm(const std::string& name, const WhatIf& whatIf) {
     Settings settings = withBudgets({kMiB, 0}, "tflm");
     settings.whatIf = whatIf;
-    return analyzed(*Analyzer::open(projectFile("tests/data/tflite/" + name)).value(), settings);
+    return analyzedFile("tflite/" + name, settings);
 }
 
 TEST(IntegerEnds, TakeThePlaceAndTheNamesOfTheFloatOnes) {

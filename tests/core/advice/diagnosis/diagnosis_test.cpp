@@ -209,7 +209,7 @@ TEST(BuildInfo, ABuildOfAnotherModelIsPointedOut) {
     const std::string text = readBytes(projectFile("tests/data/network_c_info.json"));
     EXPECT_THAT(
         answerTo(diagnose(text, &sampleAnalyzer("unet320_int8"), {}).value(), "beside_model"),
-        HasSubstr("outside that range"));
+        HasSubstr("lies below it"));
 }
 
 TEST(BuildInfo, FaultsAreNamed) {

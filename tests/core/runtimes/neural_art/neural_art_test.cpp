@@ -68,7 +68,7 @@ TEST(NeuralArt, WeightsThatFlashCannotHoldGoToRam) {
     const Outcome spills = assess(widening(), {20'000, 0, 3'000});
     EXPECT_EQ(spills.verdict, Verdict::FitsFast);
     EXPECT_EQ(spills.memory.bounds.value().least, 4'000 + 600);
-    EXPECT_EQ(spills.memory.bounds.value().ample, 10'000 + (4'860 - 3'000));
+    EXPECT_EQ(spills.memory.bounds.value().ample, 10'000 + (5'760 - 3'000));
     EXPECT_EQ(assess(widening(), {4'500, 0, 3'000}).failures.at(0).kind, FailureKind::Flash);
     EXPECT_EQ(assess(widening(), {.flash = 3'000}).failures.at(0).kind, FailureKind::Flash);
 }
