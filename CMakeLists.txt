@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(fitscope VERSION 0.1.0 LANGUAGES CXX
+project(fitscope VERSION 0.1.0 LANGUAGES C CXX
     DESCRIPTION "See whether a neural network fits a microcontroller, and why not")
 
 option(FITSCOPE_GUI "Build the window (needs Qt 6 and QCustomPlot)" ON)
@@ -14,6 +14,8 @@ if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
 endif()
 # -O3 takes longer to build, and plans no faster.
 string(REPLACE -O3 -O2 CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
+set(CMAKE_C_STANDARD 99)
+set(CMAKE_C_EXTENSIONS OFF)
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)

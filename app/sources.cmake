@@ -2,6 +2,7 @@ set(options_sources
     cli/advise.cpp
     cli/analyze.cpp
     cli/boards.cpp
+    cli/build.cpp
     cli/command.cpp
     cli/compare.cpp
     cli/diagnose.cpp
@@ -73,6 +74,7 @@ set(ui_sources
     views/panels/log_panel.cpp
     views/panels/model_panel.cpp
     views/panels/remedies_panel.cpp
+    views/panels/run_panel.cpp
     views/panels/table_pane.cpp
     views/panels/targets_pane.cpp
     views/plots/graph_pane.cpp
@@ -97,4 +99,6 @@ set(ui_sources
     window/dialogs/board_dialog.cpp
     window/dialogs/export_dialog.cpp
     window/dialogs/export_dialog.hpp
+    window/dialogs/firmware_dialog.cpp
+    window/dialogs/firmware_dialog.hpp
     window/dialogs/reading_dialogs.cpp)

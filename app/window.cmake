@@ -10,6 +10,8 @@ target_link_libraries(fitscope_ui
 
 qt_add_resources(fitscope_ui bundled PREFIX / BASE ${PROJECT_SOURCE_DIR}/resources FILES
     ${PROJECT_SOURCE_DIR}/resources/icons/fitscope.svg
+    ${PROJECT_SOURCE_DIR}/resources/samples/digit.png
+    ${PROJECT_SOURCE_DIR}/resources/samples/digits_int8.tflite
     ${PROJECT_SOURCE_DIR}/resources/samples/mobilenetv2_f32.onnx
     ${PROJECT_SOURCE_DIR}/resources/samples/mobilenetv2_int8.onnx
     ${PROJECT_SOURCE_DIR}/resources/samples/unet320_f32.onnx

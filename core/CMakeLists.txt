@@ -9,6 +9,7 @@ find_package(ICU REQUIRED COMPONENTS uc i18n GLOBAL)
 find_package(OpenSSL REQUIRED COMPONENTS Crypto GLOBAL)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(LZ4 REQUIRED IMPORTED_TARGET GLOBAL liblz4)
+pkg_check_modules(STB REQUIRED IMPORTED_TARGET GLOBAL stb)
 find_program(FLATC flatc REQUIRED)
 
 set(generated ${PROJECT_BINARY_DIR}/generated)
@@ -24,6 +25,23 @@ set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${boards_file})
 file(READ ${boards_file} boards_json)
 file(CONFIGURE OUTPUT ${generated}/boards_json.inc CONTENT "R\"json(@boards_json@)json\"\n" @ONLY)
 
+# The C runtime is both linked here and written out by `compile`, so what is tested is what ships.
+set(runtime_sources runtime/fitscope_runtime.c runtime/fitscope_walks.c runtime/fitscope_int8.c
+    runtime/fitscope_float.c runtime/fitscope_ends.c)
+set(shipped "")
+foreach(name ${runtime_sources} runtime/fitscope_runtime.h runtime/fitscope_kernels.h
+        templates/model.h.in templates/model.c.in templates/model.cmake.in templates/model.md.in
+        templates/host/main.c)
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS firmware/${name})
+    file(READ firmware/${name} text)
+    string(APPEND shipped "{\"${name}\", R\"file(${text})file\"},\n")
+endforeach()
+file(CONFIGURE OUTPUT ${generated}/firmware_files.inc CONTENT "@shipped@" @ONLY)
+list(TRANSFORM runtime_sources PREPEND firmware/)
+add_library(fitscope_runtime STATIC ${runtime_sources})
+target_link_libraries(fitscope_runtime PRIVATE fitscope_warnings)
+set_target_properties(fitscope_runtime PROPERTIES POSITION_INDEPENDENT_CODE ON)
+
 include(sources.cmake)
 add_library(fitscope_core STATIC ${core_sources} ${generated}/tflite_schema_generated.h)
 fitscope_configure(fitscope_core)
@@ -32,6 +50,7 @@ set_source_files_properties(base/version.cpp PROPERTIES
 target_include_directories(fitscope_core PUBLIC ${PROJECT_SOURCE_DIR})
 target_include_directories(fitscope_core SYSTEM PUBLIC ${generated})
 target_link_libraries(fitscope_core
-    PUBLIC fmt::fmt tl::expected Threads::Threads
+    PUBLIC fitscope_runtime fmt::fmt tl::expected Threads::Threads
     PRIVATE nlohmann_json::nlohmann_json onnx_proto protobuf::libprotobuf
-            flatbuffers::flatbuffers PkgConfig::LZ4 ICU::uc ICU::i18n OpenSSL::Crypto)
+            flatbuffers::flatbuffers PkgConfig::LZ4 ICU::uc ICU::i18n OpenSSL::Crypto
+            PkgConfig::STB)

@@ -38,8 +38,22 @@ set(core_sources
     check/placement_check.cpp
     check/reach_check.cpp
     check/replay.cpp
+    check/storage_check.cpp
     check/taps.cpp
     check/traffic.cpp
+    firmware/emit.cpp
+    firmware/machine.cpp
+    firmware/program.cpp
+    firmware/lower/arithmetic.cpp
+    firmware/lower/ends.cpp
+    firmware/lower/filters.cpp
+    firmware/lower/fixed_point.cpp
+    firmware/lower/lower.cpp
+    firmware/lower/moves.cpp
+    firmware/lower/pools.cpp
+    firmware/lower/segments.cpp
+    firmware/lower/site.cpp
+    firmware/lower/values.cpp
     graph/data_type.cpp
     graph/family.cpp
     graph/lifetimes.cpp
@@ -47,6 +61,7 @@ set(core_sources
     graph/network.cpp
     graph/shape.cpp
     graph/skips.cpp
+    graph/storage.cpp
     import/allowance.cpp
     import/constants.cpp
     import/elements.cpp
@@ -146,10 +161,14 @@ set(core_sources
     report/plan_file.cpp
     report/plan_tables.cpp
     report/report.cpp
+    report/run_topics.cpp
     report/sentences.cpp
     report/tables.cpp
     report/text_writer.cpp
     report/topics.cpp
+    run/arrays.cpp
+    run/inputs.cpp
+    run/run.cpp
     runtimes/compiled.cpp
     runtimes/flash.cpp
     runtimes/pool_use.cpp

@@ -6,7 +6,7 @@ set -euo pipefail
 # shellcheck source=packaging/common.sh
 source "$(dirname "${BASH_SOURCE[0]}")/common.sh"
 
-install_packages clang-format-19 clang-tidy-19
+install_packages clang-format-19 clang-tidy-19 libnewlib-dev
 build_dir=$(realpath -m "$build_dir")
 commands=$build_dir/compile_commands.json
 if [[ ! -f $commands ]]; then
@@ -18,12 +18,13 @@ folders=("${@%/}")
 ((${#folders[@]} > 0)) || folders=(core app tests)
 
 status=0
-find "${folders[@]}" -name '*.[ch]pp' -print0 | xargs -0 -r clang-format-19 --dry-run --Werror ||
+find "${folders[@]}" \( -name '*.[ch]pp' -o -name '*.[ch]' \) -print0 | xargs -0 -r clang-format-19 --dry-run --Werror ||
     status=1
 
 # Most of clang-tidy's time goes to headers, so it reads each folder as the build does: as one unit.
 units=()
 while IFS= read -r unit; do
+    [[ $unit != *.c ]] || continue
     for folder in "${folders[@]}"; do
         if [[ $unit == "$root/$folder/"* ]] ||
             { [[ $unit == */Unity/* ]] && grep -qF "\"$root/$folder/" "$unit"; }; then
@@ -45,6 +46,18 @@ printf '%s\0' "${units[@]}" |
     xargs -0 -n 1 -P "$(job_count)" clang-tidy-19 -p "$build_dir/lint" --quiet --extra-arg=-w \
         --config-file="$root/.clang-tidy" --header-filter="$wanted" \
         2> >(grep -v ' generated\.$' >&2) || status=1
+
+# C has its own conventions. The files that call a model are read with an emitted header.
+mapfile -t c_files < <(find "${folders[@]}" -name '*.c')
+if ((${#c_files[@]} > 0)); then
+    "$build_dir/bin/fitscope-cli" compile resources/samples/digits_int8.tflite -o "$build_dir/lint/c" >/dev/null
+    for file in "${c_files[@]}"; do
+        target=()
+        [[ $file != */board.c ]] || target=(--target=thumbv7em-none-eabi -isystem /usr/include/newlib)
+        clang-tidy-19 --quiet --config-file="$root/core/firmware/runtime/.clang-tidy" "$file" -- \
+            -std=c11 -I"$build_dir/lint/c" "${target[@]}" 2> >(grep -v ' generated\.$' >&2) || status=1
+    done
+fi
 
 ((status != 0)) || echo "Lint: ${#units[@]} units are clean."
 exit $status

@@ -11,6 +11,7 @@ set(support_sources
     support/plans.cpp
     support/random_networks.cpp
     support/report_inputs.cpp
+    support/runs.cpp
     support/specimens.cpp
     support/tflite_builder.cpp
     support/tflite_specimens.cpp
@@ -30,6 +31,7 @@ set(core_test_sources
     core/base/text_test.cpp
     core/check/checker_test.cpp
     core/check/presented_plan_test.cpp
+    core/check/storage_test.cpp
     core/graph/lifetimes_test.cpp
     core/import/bad_files_test.cpp
     core/import/constants_test.cpp
@@ -54,6 +56,8 @@ set(core_test_sources
     core/report/headline_test.cpp
     core/report/report_test.cpp
     core/report/writers_test.cpp
+    core/run/inputs_test.cpp
+    core/run/results_test.cpp
     core/runtimes/flash_test.cpp
     core/runtimes/pool_use_test.cpp
     core/runtimes/neural_art/neural_art_test.cpp
@@ -67,6 +71,7 @@ set(core_test_sources
 
 set(cli_test_sources
     cli/analyze_test.cpp
+    cli/build_test.cpp
     cli/commands_test.cpp
     cli/docs_test.cpp
     cli/extra_runtime_test.cpp
@@ -76,6 +81,7 @@ set(cli_test_sources
 set(window_test_sources
     window/driver.cpp
     window/files_test.cpp
+    window/firmware_test.cpp
     window/hard_driving_test.cpp
     window/journeys_test.cpp
     window/program_test.cpp
@@ -87,4 +93,5 @@ set(core_benchmark_sources
     bench/core/import_benchmark.cpp
     bench/core/packing_benchmark.cpp
     bench/core/planner_benchmark.cpp
+    bench/core/run_benchmark.cpp
     bench/core/runtimes_benchmark.cpp)

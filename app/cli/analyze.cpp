@@ -7,13 +7,6 @@
 namespace fitscope {
 namespace {
 
-ExitCode exitCodeOf(const Analysis& analysis) {
-    if (analysis.verdict == Verdict::CannotTell) {
-        return ExitCode::CannotTell;
-    }
-    return analysis.verdict == Verdict::DoesNotFit ? ExitCode::DoesNotFit : ExitCode::Success;
-}
-
 AnalyzeExtras extrasFor(const CommandLine& line, const Analyzer& analyzer,
                         const Analysis& analysis) {
     AnalyzeExtras extras;
@@ -87,13 +80,14 @@ Result<Reply> runAnalyze(const CommandLine& line, std::istream& /*in*/) {
 }  // namespace
 
 Command analyzeCommand() {
-    return {.name = "analyze",
-            .files = "MODEL",
-            .summary = "The verdict, memory, flash and broken stages",
-            .options = {{"--all-runtimes", "", "Add the verdict under each runtime"},
-                        {"--trace", "", "Replay the plan and count each stage's slow traffic"},
-                        {"--plan", "FILE", "Write the plan as JSON, if it fits"}},
-            .run = runAnalyze};
+    return {
+        .name = "analyze",
+        .files = "MODEL",
+        .summary = "The verdict, memory, flash and broken stages",
+        .options = {{"--all-runtimes", "", "Add the verdict under each runtime"},
+                    {"--trace", "", "Run or replay the plan, and count each stage's slow traffic"},
+                    {"--plan", "FILE", "Write the plan as JSON, if it fits"}},
+        .run = runAnalyze};
 }
 
 }  // namespace fitscope

@@ -4,9 +4,16 @@ namespace fitscope {
 
 const std::vector<Command>& commands() {
     static const std::vector<Command> kCommands = {
-        analyzeCommand(), inspectCommand(),  sweepCommand(), compareCommand(),
-        adviseCommand(),  diagnoseCommand(), boardsCommand()};
+        analyzeCommand(),  inspectCommand(), sweepCommand(), compareCommand(), adviseCommand(),
+        diagnoseCommand(), boardsCommand(),  runCommand(),   compileCommand()};
     return kCommands;
+}
+
+ExitCode exitCodeOf(const Analysis& analysis) {
+    if (analysis.verdict == Verdict::CannotTell) {
+        return ExitCode::CannotTell;
+    }
+    return analysis.verdict == Verdict::DoesNotFit ? ExitCode::DoesNotFit : ExitCode::Success;
 }
 
 Syntax syntaxOf(const Command& command) {

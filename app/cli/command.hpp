@@ -42,6 +42,10 @@ struct Command {
 [[nodiscard]] Command adviseCommand();
 [[nodiscard]] Command diagnoseCommand();
 [[nodiscard]] Command boardsCommand();
+[[nodiscard]] Command runCommand();
+[[nodiscard]] Command compileCommand();
+
+[[nodiscard]] ExitCode exitCodeOf(const Analysis& analysis);
 
 // One model, with what the command line asks about it.
 struct OpenModel {

@@ -131,6 +131,14 @@ double stageAxisTop(Bytes tallest, const std::optional<Bytes>& budget, bool tile
     return std::max(tiles ? std::min(needed, 2 * line) : needed, 1.3 * line);
 }
 
+Bytes tallestOf(const Plan& plan, Measure measure) {
+    Bytes tallest = 0;
+    for (const Stage& stage : plan.stages) {
+        tallest = std::max(tallest, stackOf(stage, measure).back());
+    }
+    return tallest;
+}
+
 // Only the parts that some stage has.
 std::vector<LegendEntry> legendOfParts(const Plan& plan, const std::vector<QColor>& colours) {
     std::vector<LegendEntry> legend;
@@ -170,9 +178,7 @@ void paintStageTrack(Canvas& canvas, const QRectF& area, const Scene& scene, Mea
     std::vector<std::vector<Bar>> bars;
     for (const Scene& variant : eachVariant(scene)) {
         bars.push_back(stageBars(variant, plot, measure));
-        for (const Stage& stage : variant.analysis().plan.stages) {
-            tallest = std::max(tallest, stackOf(stage, measure).back());
-        }
+        tallest = std::max(tallest, tallestOf(variant.analysis().plan, measure));
     }
     if (tallest == 0) {
         const bool known = measure == Measure::Fast || analysis.memory.traffic;

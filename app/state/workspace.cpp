@@ -8,6 +8,11 @@ void Notebook::setNotes(const QString& notes) {
     }
 }
 
+void Notebook::setRun(const RunRequest& run) {
+    run_ = run;
+    emit runChanged();
+}
+
 void Notebook::setLog(const QString& log) {
     if (std::exchange(log_, log) != log) {
         emit logChanged();

@@ -3,6 +3,7 @@
 #include "app/state/document.hpp"
 #include "app/state/selection.hpp"
 #include "app/state/viewport.hpp"
+#include "core/run/run.hpp"
 
 namespace fitscope::ui {
 
@@ -15,14 +16,19 @@ public:
     [[nodiscard]] const QString& log() const { return log_; }
     void setNotes(const QString& notes);
     void setLog(const QString& log);
+    // What the model is run on. It is not saved with a project.
+    [[nodiscard]] const RunRequest& run() const { return run_; }
+    void setRun(const RunRequest& run);
 
 signals:
     void notesChanged();
     void logChanged();
+    void runChanged();
 
 private:
     QString notes_;
     QString log_;
+    RunRequest run_;
 };
 
 // All the state of a window. Views change it and listen to it, and never call each other. It must

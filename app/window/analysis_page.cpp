@@ -10,6 +10,7 @@
 #include "app/views/panels/log_panel.hpp"
 #include "app/views/panels/model_panel.hpp"
 #include "app/views/panels/remedies_panel.hpp"
+#include "app/views/panels/run_panel.hpp"
 #include "app/views/panels/table_pane.hpp"
 #include "app/views/panels/targets_pane.hpp"
 #include "app/views/plots/graph_pane.hpp"
@@ -40,7 +41,8 @@ QSplitter* makeSplitter(Qt::Orientation orientation, QWidget* first, QWidget* se
 
 }  // namespace
 
-AnalysisPage::AnalysisPage(Workspace& workspace, const Preferences& preferences)
+AnalysisPage::AnalysisPage(Workspace& workspace, const Preferences& preferences,
+                           const std::function<void()>& exportFirmware)
     : workspace_(workspace),
       inputs_(new InputBar(workspace)),
       budgets_(new BudgetBar(workspace)),
@@ -50,7 +52,7 @@ AnalysisPage::AnalysisPage(Workspace& workspace, const Preferences& preferences)
       side_(makeTabs("sideTabs", "Panels")),
       rows_(makeSplitter(Qt::Vertical, graph_, lower_)),
       columns_(makeSplitter(Qt::Horizontal, rows_, side_)) {
-    addTabs();
+    addTabs(exportFirmware);
     auto* verdict = new VerdictBar(workspace);
     QVBoxLayout* column = makeColumn(this);
     column->addWidget(new WhatIfBar(workspace.document));
@@ -71,7 +73,7 @@ AnalysisPage::AnalysisPage(Workspace& workspace, const Preferences& preferences)
     connect(&workspace.document, &Document::snapshotChanged, this, &AnalysisPage::followComparison);
 }
 
-void AnalysisPage::addTabs() {
+void AnalysisPage::addTabs(const std::function<void()>& exportFirmware) {
     lower_->addTab(makeMemoryPane(workspace_), "Memory");
     lower_->addTab(makeLifetimePane(workspace_), "Lifetimes");
     lower_->addTab(new TablePane(workspace_), "Table");
@@ -84,6 +86,7 @@ void AnalysisPage::addTabs() {
     side_->addTab(new RemediesPanel(workspace_), "Remedies");
     side_->addTab(makeLogPanel(workspace_), "Log");
     side_->addTab(makeNotesPanel(workspace_.notebook), "Notes");
+    side_->addTab(makeRunPanel(workspace_, exportFirmware), "Run");
 }
 
 void AnalysisPage::followComparison() {

@@ -2,6 +2,7 @@
 
 #include <QSplitter>
 #include <QTabWidget>
+#include <functional>
 
 #include "app/state/workspace.hpp"
 #include "app/window/preferences.hpp"
@@ -16,9 +17,10 @@ class TextPane;
 // From the top: does it fit, where does it break, why, and what would help.
 class AnalysisPage : public QWidget {
 public:
-    enum class Side : std::uint8_t { Inspector, Model, Remedies, Log, Notes };
+    enum class Side : std::uint8_t { Inspector, Model, Remedies, Log, Notes, Run };
 
-    AnalysisPage(Workspace& workspace, const Preferences& preferences);
+    AnalysisPage(Workspace& workspace, const Preferences& preferences,
+                 const std::function<void()>& exportFirmware);
 
     void saveLayout(Preferences& preferences) const;
     void showSide(Side side);
@@ -30,7 +32,7 @@ public:
     [[nodiscard]] InputBar& inputs() const { return *inputs_; }
 
 private:
-    void addTabs();
+    void addTabs(const std::function<void()>& exportFirmware);
     void followComparison();
 
     Workspace& workspace_;

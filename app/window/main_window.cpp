@@ -12,9 +12,11 @@
 #include "app/views/controls/activity_bar.hpp"
 #include "app/views/controls/target_pickers.hpp"
 #include "app/views/panels/log_panel.hpp"
+#include "app/views/panels/run_panel.hpp"
 #include "app/window/commands.hpp"
 #include "app/window/dialogs/board_dialog.hpp"
 #include "app/window/dialogs/export_dialog.hpp"
+#include "app/window/dialogs/firmware_dialog.hpp"
 #include "app/window/dialogs/reading_dialogs.hpp"
 #include "app/window/welcome_page.hpp"
 #include "core/boards/boards.hpp"
@@ -41,7 +43,7 @@ MainWindow::MainWindow(Workspace& workspace, Preferences& preferences)
       errors_(new NoticeBar("error")),
       notices_(new NoticeBar("notice")),
       pages_(new QStackedWidget),
-      page_(new AnalysisPage(workspace, preferences)),
+      page_(new AnalysisPage(workspace, preferences, [this] { exportFirmware(); })),
       files_(workspace, preferences, *notices_),
       watcher_(workspace.document),
       savingPlan_(workspace.tasks) {
@@ -97,12 +99,18 @@ void MainWindow::start(const Project& project, const QString& projectPath) {
 }
 
 void MainWindow::openSample(const Sample& sample) {
-    workspace_.check(
-        unpack(sample).map([this](const Request& request) { files_.open({.request = request}); }));
+    workspace_.check(unpack(sample).map([this](const Sample& ready) {
+        files_.open({.request = ready.request});
+        workspace_.notebook.setRun({ready.inputs, workspace_.notebook.run().pixelRange});
+        if (!ready.inputs.empty()) {
+            page_->showSide(AnalysisPage::Side::Run);
+        }
+    }));
 }
 
 void MainWindow::openPaths(const QStringList& paths) {
     std::vector<std::string> models;
+    std::vector<std::string> inputs;
     for (const QString& path : paths) {
         const std::string file = path.toStdString();
         const std::string extension = extensionOf(file);
@@ -112,11 +120,19 @@ void MainWindow::openPaths(const QStringList& paths) {
         }
         if (extension == ".mpool" || (extension == ".json" && readBoardFile(file))) {
             openBoard(path);
+        } else if (listsWord(".npy .png .jpg .jpeg", extension)) {
+            inputs.push_back(file);
         } else if (!listsWord(".log .txt .json", extension)) {
             models.push_back(file);
         } else if (openLog(workspace_, path)) {
             explainError();
         }
+    }
+    if (!inputs.empty() && models.empty() && !workspace_.document.snapshot()) {
+        workspace_.report({"Open a model first, and then what to run it on."});
+    } else if (!inputs.empty()) {
+        workspace_.notebook.setRun({inputs, workspace_.notebook.run().pixelRange});
+        page_->showSide(AnalysisPage::Side::Run);
     }
     if (models.size() > 2) {
         workspace_.report({"Open one model, or two to compare them."});
@@ -173,12 +189,28 @@ void MainWindow::explainError() {
 
 void MainWindow::exportReport() {
     auto* dialog = new ExportDialog(workspace_, this);
-    connect(dialog, &ExportDialog::saved, this, [this](const QString& path) {
-        notices_->post(
-            Tone::Fits, "✓ The report is in " + plain(path.toStdString()),
-            {{"Open it", [path] { QDesktopServices::openUrl(QUrl::fromLocalFile(path)); }}});
-    });
+    connect(dialog, &ExportDialog::saved, this,
+            [this](const QString& path) { announce("The report", path); });
     dialog->open();
+}
+
+void MainWindow::exportFirmware() {
+    auto* dialog = new FirmwareDialog(workspace_, this);
+    connect(dialog, &FirmwareDialog::saved, this,
+            [this](const QString& folder) { announce("The C source", folder); });
+    dialog->open();
+}
+
+void MainWindow::announce(const QString& what, const QString& path) {
+    notices_->post(Tone::Fits, "✓ " + what + " is in " + plain(path.toStdString()),
+                   {{"Open it", [path] { QDesktopServices::openUrl(QUrl::fromLocalFile(path)); }}});
+}
+
+void MainWindow::askAndRun() {
+    page_->showSide(AnalysisPage::Side::Run);
+    if (checkBuildable(workspace_.document.analysis())) {
+        askWhatToRunOn(workspace_, this);
+    }
 }
 
 void MainWindow::askAndSavePlan() {

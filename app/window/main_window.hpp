@@ -32,6 +32,8 @@ public:
     void editBoard();
     void explainError();
     void exportReport();
+    void exportFirmware();
+    void askAndRun();
     void askAndSavePlan();
     // Cancels work that shows, or else dismisses a message, or else deselects.
     void escape();
@@ -44,6 +46,8 @@ protected:
 private:
     [[nodiscard]] QWidget* makeWelcome();
     void openBoard(const QString& path);
+    // Says where something was written, and offers to open it.
+    void announce(const QString& what, const QString& path);
     void showError(const Error& error);
     void showTitle();
 

@@ -31,25 +31,28 @@ std::vector<Sample> samples() {
         {"float32 against int8",
          "The same MobileNetV2 before and after quantizing, under one slider.",
          sampleRequest({"mobilenetv2_f32.onnx", "mobilenetv2_int8.onnx"},
-                       {.fast = 512 * kKiB, .slow = 0})}};
+                       {.fast = 512 * kKiB, .slow = 0})},
+        {"Run it, and leave with C",
+         "A trained digit classifier in 3 KiB. See it read an image, then export it for firmware.",
+         sampleRequest({"digits_int8.tflite"}, {.fast = 3 * kKiB, .slow = 0}),
+         {"digit.png"}}};
 }
 
-Result<Request> unpack(const Sample& sample) {
+Result<Sample> unpack(const Sample& sample) {
     const QDir folder(QStandardPaths::writableLocation(QStandardPaths::CacheLocation) + "/samples");
     folder.mkpath(".");
-    Request request = sample.request;
-    for (Variant& variant : request.variants) {
-        std::string& model = variant.model;
-        const QByteArray bundled = contentOf(":/samples/" + toQt(model));
-        model = folder.filePath(toQt(model)).toStdString();
-        if (contentOf(toQt(model)) != bundled) {
-            if (const Status written = writeFileAtomically(model, bundled.toStdString());
-                !written) {
-                return errorOf(written);
-            }
+    Sample ready = sample;
+    Status status;
+    const auto copyOut = [&](std::string& file) {
+        const QByteArray bundled = contentOf(":/samples/" + toQt(file));
+        file = folder.filePath(toQt(file)).toStdString();
+        if (status && contentOf(toQt(file)) != bundled) {
+            status = writeFileAtomically(file, bundled.toStdString());
         }
-    }
-    return request;
+    };
+    std::ranges::for_each(ready.request.variants, copyOut, &Variant::model);
+    std::ranges::for_each(ready.inputs, copyOut);
+    return status.map([&] { return ready; });
 }
 
 }  // namespace fitscope::ui

@@ -10,11 +10,12 @@ namespace fitscope::ui {
 struct Sample {
     QString title;
     QString text;
-    Request request;  // Its models are the names of bundled files.
+    Request request;                       // Its models are the names of bundled files.
+    std::vector<std::string> inputs = {};  // Bundled files to run it on.
 };
 
 [[nodiscard]] std::vector<Sample> samples();
-// Copies its models into the user's cache, where they can be opened, hashed and named by a project.
-[[nodiscard]] Result<Request> unpack(const Sample& sample);
+// Copies its files into the user's cache, where they can be opened, hashed and named by a project.
+[[nodiscard]] Result<Sample> unpack(const Sample& sample);
 
 }  // namespace fitscope::ui

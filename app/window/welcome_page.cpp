@@ -101,12 +101,12 @@ WelcomePage::WelcomePage(Preferences& preferences) {
     column->addWidget(makeDropZone());
     column->addSpacing(6);
     column->addWidget(makeParagraph("Or try a sample", LineLabel::Style::Muted));
-    QHBoxLayout* cards = makeRow({});
+    auto* cards = new QGridLayout;
     cards->setSpacing(10);
     for (const Sample& sample : samples()) {
-        auto* card = new Card(sample.title, sample.text, 3);
+        auto* card = new Card(sample.title, sample.text, 2);
         connect(card, &QPushButton::clicked, this, [this, sample] { emit sampleChosen(sample); });
-        cards->addWidget(card, 1);
+        cards->addWidget(card, cards->count() / 2, cards->count() % 2);
     }
     column->addLayout(cards);
     column->addSpacing(6);

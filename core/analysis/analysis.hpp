@@ -65,6 +65,7 @@ struct Analysis {
     bool estimate = false;
     bool lowerBoundsOnly = false;  // Some size is unknown.
     bool realOffsets = true;
+    std::optional<Buildable> buildable;
     // Under the default runtime: the same question under the one that such files usually run on.
     std::shared_ptr<const Analysis> usual;
 

@@ -96,6 +96,7 @@ Analysis judge(const Settings& settings, std::shared_ptr<const ModelFacts> facts
                              outcome.warnings.end());
     analysis.estimate = outcome.estimate || settings.whatIf.asInt8;
     analysis.realOffsets = outcome.realOffsets;
+    analysis.buildable = std::move(outcome.buildable);
     warnOfOptions(analysis);
     judgeNpu(analysis);
     if (!outcome.judgedFlash) {

@@ -20,6 +20,9 @@ namespace fitscope {
 // Each stage's fast, held, scratch and slow bytes follow from the buffers, and its count of tiles
 // from its tiling.
 [[nodiscard]] Status checkStageFigures(const Network& network, const Plan& plan);
+// Views, and buffers that lie in others, find each element where it is stored.
+[[nodiscard]] Status checkStorage(const Network& network, const Plan& plan);
+
 // Each operator may be cut as its reach says, going by its own axes.
 [[nodiscard]] Status checkReach(const Network& network);
 

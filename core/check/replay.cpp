@@ -248,6 +248,7 @@ Result<std::vector<StageTrace>> checkPlan(const Network& network, const Plan& pl
                                           const MoveMaker& movesOf, const std::stop_token& stop) {
     return checkPlacement(network, plan)
         .and_then([&] { return checkReach(network); })
+        .and_then([&] { return checkStorage(network, plan); })
         .and_then([&] {
             return catchRejection([&] {
                 std::vector<StageTrace> traces = replayAsShown(network, plan, movesOf, stop);

@@ -21,6 +21,26 @@ double resizedCoordinate(Coordinates mode, double index, double before, double a
     }
 }
 
+// TFLite's kernels round the scale first, so the error grows along the axis.
+double steppedCoordinate(const Resampling& resampling, double index, double before, double after) {
+    const double corners = resampling.coordinates == Coordinates::AlignCorners && after > 1 ? 1 : 0;
+    const double scale = (before - corners) / (after - corners);
+    if (resampling.stepping == Stepping::SinglePrecision) {
+        const double centre = resampling.coordinates == Coordinates::Centres ? 0.5 : 0;
+        return static_cast<float>(index + centre) * static_cast<float>(scale);
+    }
+    const double step = std::round(1024 * scale);
+    return ((index * step) +
+            (resampling.coordinates == Coordinates::HalfPixel ? std::floor(step / 2) - 512 : 0)) /
+           1024;
+}
+
+double sourceCoordinate(const Resampling& resampling, double index, double before, double after) {
+    return resampling.stepping == Stepping::Exact
+               ? resizedCoordinate(resampling.coordinates, index, before, after)
+               : steppedCoordinate(resampling, index, before, after);
+}
+
 std::array<double, 2> resizedSources(Sampling sampling, double at) {
     switch (sampling) {
         case Sampling::Linear:
@@ -65,8 +85,8 @@ void listTaps(const Network& network, const Operator& op, int input, int axis, R
         if (windowed) {
             addWindowTaps(network.slidingOf(op, axis), reach == Reach::Spread, index, taps);
         } else if (reach == Reach::Resample) {
-            const double at = resizedCoordinate(
-                op.resampling.coordinates, static_cast<double>(index), static_cast<double>(length),
+            const double at = sourceCoordinate(
+                op.resampling, static_cast<double>(index), static_cast<double>(length),
                 static_cast<double>(network.outputOf(op).extent(axis)));
             for (const double source : resizedSources(op.resampling.sampling, at)) {
                 taps.push_back(std::clamp<std::int64_t>(std::llround(source), 0, length - 1));

@@ -12,6 +12,7 @@ struct StageTrace {
     std::int64_t steps = 0;
     Bytes weightReadBytes = 0;
     std::int64_t extraMacs = 0;  // Only the checker counts these.
+    bool executed = false;       // The kernels really ran. Otherwise the plan was only replayed.
 };
 
 void countMove(const Network& network, const Move& move, StageTrace& trace);

@@ -96,9 +96,13 @@ enum class Coordinates : std::uint8_t {
 };
 enum class Sampling : std::uint8_t { Linear, Floor, Ceil, RoundDown, RoundUp };
 
+// How a source position is worked out. TFLite's ways can land on another pixel than the exact one.
+enum class Stepping : std::uint8_t { Exact, SinglePrecision, TenBits };
+
 struct Resampling {
     Coordinates coordinates = Coordinates::HalfPixel;
     Sampling sampling = Sampling::RoundDown;
+    Stepping stepping = Stepping::Exact;
 };
 
 // How an operator's own type spells its quantization.

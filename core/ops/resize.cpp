@@ -124,7 +124,13 @@ std::optional<Resampling> resamplingOf(const Call& call) {
         call.flag("antialias") || !scalesFollowFromLengths(call)) {
         return std::nullopt;
     }
-    return Resampling{coordinates->second, sampling->second};
+    Resampling resampling{coordinates->second, sampling->second};
+    if (call.isTfLite() && resampling.sampling != Sampling::Linear) {
+        resampling.stepping = Stepping::SinglePrecision;
+    } else if (call.isTfLite() && isInteger(call.type(0))) {
+        resampling.stepping = Stepping::TenBits;
+    }
+    return resampling;
 }
 
 void resizeGeometry(const Call& call, Operator& op) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/graph/lifetimes.hpp"
+#include "core/graph/storage.hpp"
 #include "core/planner/placement.hpp"
 
 namespace fitscope {
@@ -64,11 +65,25 @@ private:
         const Operator& op = network_.operators[index];
         for (const TensorId input : op.inputs) {
             if (network_.tensors[input].shape == network_.outputOf(op).shape &&
+                storedAlike(network_.tensors[input], network_.outputOf(op)) &&
                 canOverwrite(index, input)) {
                 alias(input, op.outputs[0], 0);
                 return;
             }
         }
+    }
+
+    // The inputs lie one after another only if no axis that is stored outside the joined one
+    // repeats
+    // them, and if they are stored in the output's order.
+    [[nodiscard]] bool liesInOrder(const Operator& op) const {
+        const Tensor& output = network_.outputOf(op);
+        return storedStrides(output)[op.axis] * output.shape.value()[op.axis] ==
+                   output.elements() &&
+               std::ranges::all_of(op.inputs, [&](TensorId id) {
+                   const Tensor& part = network_.tensors[id];
+                   return storedAlike(part, {.shape = part.shape, .gridAxes = output.gridAxes});
+               });
     }
 
     void shareConcat(OpId index) {
@@ -78,9 +93,7 @@ private:
         for (const TensorId input : op.inputs) {
             total += network_.tensors[input].bytes();
         }
-        // The inputs lie one after another only if no axis before the joined one repeats them.
-        if (total != output.bytes() || op.carriedAxes.empty() ||
-            elementCount(std::span(output.shape.value()).first(op.axis)) != 1) {
+        if (total != output.bytes() || op.carriedAxes.empty() || !liesInOrder(op)) {
             return;
         }
         Bytes offset = 0;

@@ -1,5 +1,7 @@
 #include "core/planner/regions.hpp"
 
+#include <cmath>
+
 namespace fitscope {
 
 InputWindow::InputWindow(const Network& network, const Operator& op, int input, int axis)
@@ -38,13 +40,35 @@ Fraction InputWindow::rate() const {
 }
 
 std::array<std::int64_t, 6> InputWindow::signature() const {
-    const int mode = (static_cast<int>(reach_) * 256) +
-                     (static_cast<int>(resampling_.coordinates) * 16) +
-                     static_cast<int>(resampling_.sampling);
+    const int mode =
+        (static_cast<int>(resampling_.stepping) * 4096) + (static_cast<int>(reach_) * 256) +
+        (static_cast<int>(resampling_.coordinates) * 16) + static_cast<int>(resampling_.sampling);
     return {mode, length_, loopLength_, stride_, pad_, span_};
 }
 
+Fraction InputWindow::steppedPosition(std::int64_t index) const {
+    const int corners =
+        resampling_.coordinates == Coordinates::AlignCorners && loopLength_ > 1 ? 1 : 0;
+    const std::int64_t from = length_ - corners;
+    const std::int64_t to = loopLength_ - corners;
+    if (resampling_.stepping == Stepping::TenBits) {
+        constexpr std::int64_t kUnit = 1024;
+        const std::int64_t step = ((kUnit * from) + (to / 2)) / to;
+        const bool centred = resampling_.coordinates == Coordinates::HalfPixel;
+        return {(index * step) + (centred ? (step / 2) - (kUnit / 2) : 0), kUnit};
+    }
+    const float offset = resampling_.coordinates == Coordinates::Centres ? 0.5F : 0;
+    const float at =
+        (static_cast<float>(index) + offset) * (static_cast<float>(from) / static_cast<float>(to));
+    return {
+        static_cast<std::int64_t>(resampling_.sampling == Sampling::Floor ? at : std::round(at)),
+        1};
+}
+
 Fraction InputWindow::sourcePosition(std::int64_t index) const {
+    if (resampling_.stepping != Stepping::Exact) {
+        return steppedPosition(index);
+    }
     const std::int64_t centre = ((2 * index) + 1) * length_;
     switch (resampling_.coordinates) {
         case Coordinates::Asymmetric:

@@ -34,9 +34,12 @@ public:
     // Equal for windows that read alike.
     [[nodiscard]] std::array<std::int64_t, 6> signature() const;
 
+    // Of a Resize: where an index lies in the input, before any rounding or clipping.
+    [[nodiscard]] Fraction sourcePosition(std::int64_t index) const;
+
 private:
     [[nodiscard]] Range unclipped(std::int64_t index) const;
-    [[nodiscard]] Fraction sourcePosition(std::int64_t index) const;
+    [[nodiscard]] Fraction steppedPosition(std::int64_t index) const;
 
     Reach reach_;
     Resampling resampling_;

@@ -73,6 +73,10 @@ public:
         return made(slot, step);
     }
 
+    [[nodiscard]] std::optional<Pace> pace(int slot) const override {
+        return Pace{slots_[slot].rate, slots_[slot].lead};
+    }
+
 private:
     struct Reader {
         const InputWindow* window;
@@ -80,6 +84,7 @@ private:
     };
     struct Slot {
         Fraction rate;
+        std::int64_t lead = 0;
         std::vector<Reader> readers;
         std::vector<std::int64_t> due;  // The step that makes each row.
     };
@@ -107,6 +112,7 @@ private:
         forEachRead(slot, [&](std::int64_t step, Range read) {
             lead = std::max(lead, read.end - quickFloor(step * above, below));
         });
+        slot.lead = lead;
         Span span{0, rows, 0};
         slot.due.resize(rows);
         for (std::int64_t row = 0; row < rows;) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <vector>
 
 #include "core/plan/plan.hpp"
@@ -34,6 +35,13 @@ struct Joining {
     int slotCount = 0;
 };
 
+// After a step, floor(step × rate) + lead rows are done.
+struct Pace {
+    Fraction rate;
+    std::int64_t lead = 0;
+};
+
+// One axis of a stage's loop nest.
 class StageAxis {
 public:
     StageAxis() { spans_.reserve(kUsualStageLength); }
@@ -48,6 +56,9 @@ public:
     [[nodiscard]] virtual Range made(int slot, std::int64_t step) const = 0;
     // The part of that which the step stores, so that each pixel is stored once.
     [[nodiscard]] virtual Range owned(int slot, std::int64_t step) const = 0;
+
+    // Only a rolling axis has one.
+    [[nodiscard]] virtual std::optional<Pace> pace(int /*slot*/) const { return std::nullopt; }
 
     [[nodiscard]] const Span& span(int slot) const { return spans_[slot]; }
 

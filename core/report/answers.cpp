@@ -2,6 +2,7 @@
 
 #include "core/base/text.hpp"
 #include "core/report/cells.hpp"
+#include "core/report/run_topics.hpp"
 #include "core/report/topics.hpp"
 
 namespace fitscope {
@@ -68,16 +69,8 @@ Blocks traceTopic(const Analysis& analysis, const Result<std::vector<StageTrace>
         blocks.addText(fmt::format("There is none: {}.", trace.error().cause));
         return blocks;
     }
-    Traffic total;
-    for (const StageTrace& stage : *trace) {
-        total = {cappedAdd(total.written, stage.traffic.written),
-                 cappedAdd(total.read, stage.traffic.read)};
-    }
-    const bool agrees = analysis.plan.traffic().value_or(total) == total;
     blocks.addTable("", traceTable(analysis, *trace));
-    blocks.addText(fmt::format("The replay wrote {} and read {}, {}.", formatSize(total.written),
-                               formatSize(total.read),
-                               agrees ? "as planned" : "which differs from the plan"));
+    blocks.addText(traceSentence(analysis, *trace));
     return blocks;
 }
 
@@ -104,6 +97,24 @@ Blocks analyzeAnswer(const Analysis& analysis, const Neighbours& neighbours,
     }
     blocks.addTable("Inputs and outputs", contractTable(analysis), kMostTensorsInTerminal);
     blocks.add(boardTopic(analysis));
+    blocks.addList("Warnings", analysis.warnings);
+    return blocks;
+}
+
+Blocks runAnswer(const Analysis& analysis, const RunResult& result, const std::string& folder) {
+    Blocks blocks = openingOf(analysis);
+    blocks.add(runTopics(analysis, result));
+    blocks.addText(
+        folder.empty() ? "" : fmt::format("The outputs are in {}, from output0.npy on.", folder));
+    blocks.addList("Warnings", analysis.warnings);
+    return blocks;
+}
+
+Blocks compileAnswer(const Analysis& analysis, const std::string& folder, const std::string& name) {
+    Blocks blocks = openingOf(analysis);
+    blocks.addTopic("Firmware", firmwareTopics(analysis));
+    blocks.addText(
+        fmt::format("The C source is in {}, where {}.md says how to call it.", folder, name));
     blocks.addList("Warnings", analysis.warnings);
     return blocks;
 }

@@ -2,6 +2,7 @@
 
 #include "core/report/blocks.hpp"
 #include "core/report/json_report.hpp"
+#include "core/run/run.hpp"
 
 // What each command says in a terminal.
 namespace fitscope {
@@ -15,6 +16,11 @@ struct Neighbours {
 
 [[nodiscard]] Blocks analyzeAnswer(const Analysis& analysis, const Neighbours& neighbours,
                                    const AnalyzeExtras& extras);
+// `folder` is empty if the outputs were not written.
+[[nodiscard]] Blocks runAnswer(const Analysis& analysis, const RunResult& result,
+                               const std::string& folder);
+[[nodiscard]] Blocks compileAnswer(const Analysis& analysis, const std::string& folder,
+                                   const std::string& name);
 [[nodiscard]] Blocks inspectAnswer(const Model& model);
 [[nodiscard]] Blocks sweepAnswer(const Analysis& analysis, const std::vector<SweepPoint>& points);
 [[nodiscard]] Blocks compareAnswer(const Analysis& a, const Analysis& b);

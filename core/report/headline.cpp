@@ -3,6 +3,7 @@
 #include "core/base/sizes.hpp"
 #include "core/base/text.hpp"
 #include "core/report/sentences.hpp"
+#include "core/run/run.hpp"
 
 namespace fitscope {
 namespace {
@@ -307,6 +308,12 @@ std::vector<std::string> notesOn(const Analysis& analysis) {
         if (!refusal.cure.empty()) {
             notes.push_back(refusal.cure);
         }
+    }
+    if (analysis.buildable) {
+        const std::optional<std::string> obstacle = obstacleOf(analysis);
+        notes.push_back(obstacle ? fmt::format("It cannot be compiled to C: {}.", *obstacle)
+                                 : fmt::format("It can be run and compiled to C{}.",
+                                               analysis.hasWorkingPlan() ? "" : " once it fits"));
     }
     if (analysis.usual) {
         notes.push_back(usualRuntimeNote(*analysis.usual));

@@ -2,6 +2,7 @@
 
 #include "core/base/encoding.hpp"
 #include "core/report/sentences.hpp"
+#include "core/run/run.hpp"
 #include "core/settings/changes.hpp"
 
 namespace fitscope {
@@ -173,6 +174,8 @@ Json outcomeJson(const Analysis& analysis) {
     object.update(verdictJson(analysis.verdict));
     object["summary"] = sentenceOf(headline);
     object["notes"] = headline.notes;
+    object["compiles"] = analysis.buildable ? Json(!obstacleOf(analysis)) : Json();
+    object["why_no_compile"] = analysis.buildable ? orNull(obstacleOf(analysis)) : Json();
     object["estimate"] = analysis.estimate;
     object["lower_bounds_only"] = analysis.lowerBoundsOnly;
     object["why_cannot_tell"] = analysis.doubt ? Json(analysis.doubt->text) : Json();

@@ -3,6 +3,7 @@
 #include <set>
 
 #include "core/advice/comparison.hpp"
+#include "core/base/encoding.hpp"
 #include "core/boards/board_json.hpp"
 #include "core/report/json_parts.hpp"
 #include "core/report/topics.hpp"
@@ -15,6 +16,26 @@ Json stageTraceJson(const StageTrace& trace) {
             {"slow_read_bytes", trace.traffic.read},
             {"steps", trace.steps},
             {"weight_read_bytes", trace.weightReadBytes}};
+}
+
+Json runJson(const RunResult& run) {
+    constexpr int kListed = 5;
+    const auto input = [](const RunResult::Input& each) {
+        return Json{{"name", each.name}, {"file", validUtf8(each.file)}, {"text", each.how}};
+    };
+    const auto output = [](const RunResult::Output& each) {
+        const auto valueAt = [&](std::int64_t index) {
+            return Json{{"index", index}, {"value", each.real(index)}};
+        };
+        return Json{{"name", each.name},
+                    {"shape", each.array.shape},
+                    {"dtype", nameOf(each.array.type)},
+                    {"top", jsonList(each.top(kListed), valueAt)}};
+    };
+    return {{"slow_written_bytes", run.traffic.written},
+            {"slow_read_bytes", run.traffic.read},
+            {"inputs", jsonList(run.inputs, input)},
+            {"outputs", jsonList(run.outputs, output)}};
 }
 
 Json bufferJson(const Analysis& analysis, const Buffer& buffer) {
@@ -72,7 +93,11 @@ std::string analysisJson(const Analysis& analysis, const AnalyzeExtras& extras) 
     if (extras.trace) {
         const Result<std::vector<StageTrace>>& trace = *extras.trace;
         document["trace"] = trace ? jsonList(*trace, stageTraceJson) : Json();
+        document["trace_executed"] = trace ? Json(trace->at(0).executed) : Json();
         document["why_no_trace"] = trace ? Json() : Json(trace.error().cause);
+    }
+    if (extras.run) {
+        document["run"] = runJson(*extras.run);
     }
     for (const AnalysisPtr& other : extras.runtimes) {
         document["runtimes"].push_back(outcomeJson(*other));

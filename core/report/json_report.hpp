@@ -3,6 +3,7 @@
 #include "core/advice/diagnosis/diagnosis.hpp"
 #include "core/advice/remedies.hpp"
 #include "core/analysis/sweep.hpp"
+#include "core/run/run.hpp"
 
 // The documents that docs/json.md describes. Equal results give equal bytes.
 namespace fitscope {
@@ -12,6 +13,7 @@ struct AnalyzeExtras {
     // A plan that cannot be replayed keeps its verdict, and gives the reason here.
     std::optional<Result<std::vector<StageTrace>>> trace;
     std::vector<AnalysisPtr> runtimes;
+    std::optional<RunResult> run = {};
 };
 
 [[nodiscard]] std::string analysisJson(const Analysis& analysis, const AnalyzeExtras& extras = {});

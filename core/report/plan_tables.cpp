@@ -212,14 +212,15 @@ Table poolTable(const Analysis& analysis) {
 }
 
 Table traceTable(const Analysis& analysis, const std::vector<StageTrace>& trace) {
-    Table table{{numberColumn("Stage"),
-                 {"Tiles"},
-                 numberColumn("Steps"),
-                 sizeColumn("Read"),
-                 sizeColumn("Written"),
-                 sizeColumn("Fast"),
-                 sizeColumn("Slow"),
-                 {"As planned"}}};
+    Table table{
+        {numberColumn("Stage"),
+         {"Tiles"},
+         numberColumn("Steps"),
+         sizeColumn("Read"),
+         sizeColumn("Written"),
+         sizeColumn("Fast"),
+         sizeColumn("Slow"),
+         {!trace.empty() && trace.front().executed ? "The run agrees" : "The replay agrees"}}};
     for (int at = 0; at < countOf(trace); ++at) {
         const Stage& stage = analysis.plan.stages.at(at);
         const Traffic& counted = trace[at].traffic;

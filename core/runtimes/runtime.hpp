@@ -62,6 +62,17 @@ struct PoolUse {
     std::string holds;  // "the tensor arena", "weights".
 };
 
+namespace firmware {
+struct Program;
+}
+
+// Whether a plan can be run here and compiled to C.
+struct Buildable {
+    std::shared_ptr<const firmware::Program> program;  // Null if something stands in the way:
+    std::string obstacle = {};                         // a clause,
+    std::optional<OpId> op = {};                       // about this operator if there is one.
+};
+
 // A runtime's answer for one set of budgets.
 struct Outcome {
     Verdict verdict = Verdict::FitsFast;
@@ -71,9 +82,10 @@ struct Outcome {
     FlashFigures flash;
     std::vector<Finding> findings;
     std::vector<std::string> warnings;
-    bool estimate = false;     // The memory figures are estimates.
-    bool realOffsets = true;   // False where buffers are packed only to be drawn.
-    bool judgedFlash = false;  // The verdict already covers the flash budget.
+    bool estimate = false;                    // The memory figures are estimates.
+    bool realOffsets = true;                  // False where buffers are packed only to be drawn.
+    bool judgedFlash = false;                 // The verdict already covers the flash budget.
+    std::optional<Buildable> buildable = {};  // Only for fitscope's own runtimes.
 };
 
 // What a runtime is asked to prepare for.

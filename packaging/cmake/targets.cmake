@@ -8,7 +8,7 @@ else()
         $<$<BOOL:${FITSCOPE_WERROR}>:-Werror>)
     # GCC 12 raises these falsely inside std::optional and std::string once it optimises.
     target_compile_options(fitscope_warnings INTERFACE
-        $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized -Wno-restrict>)
+        $<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-maybe-uninitialized -Wno-restrict>)
 endif()
 
 # Gives a target our warnings, and groups its sources by folder for the unity build.

@@ -19,6 +19,8 @@ _fitscope_options() {
         window) echo --compare --base --base-input-shape --log --export --paper ;;
         analyze) echo --json --all-runtimes --trace --plan ;;
         inspect | sweep) echo --json --csv ;;
+        run) echo --json --input --pixel-range -o --output ;;
+        compile) echo --json -o --output --name ;;
         compare) echo --json --base --base-input-shape ;;
         *) echo --json ;;
     esac
@@ -31,7 +33,7 @@ _fitscope() {
     if [[ ${COMP_WORDS[0]} == *-cli ]]; then
         command=${COMP_WORDS[1]}
         if ((COMP_CWORD == 1)); then
-            _fitscope_offer "analyze inspect sweep compare advise diagnose boards --help --version"
+            _fitscope_offer "analyze inspect sweep compare advise diagnose boards run compile --help --version"
             return
         fi
     fi

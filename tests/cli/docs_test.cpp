@@ -64,8 +64,10 @@ void expectWorks(const Example& example) {
     SCOPED_TRACE(join(example.words, " "));
     const ScratchFolder folder;
     Words arguments(example.words.begin() + 1, example.words.end());
-    if (const auto plan = std::ranges::find(arguments, "--plan"); arguments.end() - plan > 1) {
-        plan[1] = folder.path("plan.json");
+    for (const char* option : {"--plan", "-o"}) {
+        if (const auto given = std::ranges::find(arguments, option); arguments.end() - given > 1) {
+            given[1] = folder.path(given[1]);
+        }
     }
     const std::filesystem::path before = std::filesystem::current_path();
     std::filesystem::current_path(toPath(projectFile("")));

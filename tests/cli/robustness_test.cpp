@@ -16,8 +16,14 @@ std::vector<Words> everyCommandOn(const ScratchFolder& folder, const std::string
     const std::string log = folder.write("log", "ld: region `RAM' overflowed by 1234 bytes\n");
     std::vector<Words> lines;
     for (const Command& command : commands()) {
-        lines.push_back(command.name == "diagnose" ? Words{command.name, log, model}
-                                                   : Words{command.name, model});
+        Words& line = lines.emplace_back(Words{command.name, model});
+        if (command.name == "diagnose") {
+            line.insert(line.begin() + 1, log);
+        } else if (command.name == "run") {
+            line = followedBy(line, {"--input", projectFile("resources/samples/digit.png")});
+        } else if (command.name == "compile") {
+            line = followedBy(line, {"-o", folder.path("firmware")});
+        }
     }
     return lines;
 }
@@ -107,9 +113,9 @@ std::vector<std::locale> foreignLocales() {
 
 TEST(Output, IsTheSameOnEveryRunAndInEveryLocale) {
     const ScratchFolder folder;
-    const std::string model = folder.write("pools.onnx", poolChainBytes({.operators = 3}));
+    const std::string model = projectFile("resources/samples/digits_f32.tflite");
     const Words options = {"--target", "RPI-PICO",      "--runtime", "TILED",
-                           "-m",       "1.5KIB+0.5MIB", "--margin",  "2.5"};
+                           "-m",       "4.5KIB+0.5MIB", "--margin",  "2.5"};
     for (const Words& line : everyCommandOn(folder, model)) {
         for (const char* form : {"--json", "--json=false"}) {
             const Words arguments = followedBy(followedBy(line, options), {form});

@@ -12,7 +12,8 @@ namespace {
 // A folder includes only those before it.
 const std::vector<std::string_view> kLayers = split(
     "core/base core/graph core/ops core/import core/passes core/target core/plan core/check "
-    "core/planner core/runtimes core/boards core/settings core/analysis core/advice core/layout "
+    "core/planner core/firmware core/runtimes core/boards core/settings core/analysis core/run "
+    "core/advice core/layout "
     "core/report core/project app/options app/cli "
     "app/state app/figures app/export app/views app/window",
     ' ');

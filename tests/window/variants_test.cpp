@@ -51,7 +51,7 @@ TEST_F(Variants, TheSelectionFollowsItsNodeIntoAnotherNetwork) {
 TEST_F(Variants, TheKernelsFollowTheBoardAndCanBePicked) {
     open(projectFile("tests/data/tflite/plain_cnn96_int8.tflite"), {kMiB});
     EXPECT_FALSE(shows("kernels"));
-    EXPECT_THAT(textOf("notes"), HasSubstr("Under stock TensorFlow Lite Micro"));
+    EXPECT_THAT(textOf("verdictNotes"), HasSubstr("Under stock TensorFlow Lite Micro"));
     pick("board", "ESP32-S3-DevKitC-1 (N8R8)");
     EXPECT_EQ(analysis().verdict, Verdict::FitsWithSlow);
     EXPECT_THAT(textOf("assumption"), HasSubstr("esp-s3 kernels"));

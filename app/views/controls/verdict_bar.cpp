@@ -26,7 +26,7 @@ public:
         lines->addWidget(title_);
         lines->addWidget(first_);
         lines->addLayout(makeRow({reason_, assumption_, nullptr}));
-        notes_->setObjectName("notes" + suffix);
+        notes_->setObjectName("verdictNotes" + suffix);
         lines->addWidget(notes_);
         first_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
         title_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);

@@ -20,6 +20,15 @@ struct BodyCost {
     std::vector<Weight> weights;
     std::int64_t macs = 0;
 };
+// uint8 is int8 with another zero point.
+bool encodesAlike(const std::optional<Quantization>& a, DataType typeOfA, const Quantization& b,
+                  DataType typeOfB) {
+    const auto zeroOf = [](const Quantization& quantization, DataType type) {
+        return quantization.zeroPoint.value_or(0) - (type == DataType::UInt8 ? 128 : 0);
+    };
+    return a && a->scale == b.scale && zeroOf(*a, typeOfA) == zeroOf(b, typeOfB);
+}
+
 // A TFLite subgraph may have many callers.
 using BodyCosts = std::map<int, BodyCost>;
 
@@ -230,15 +239,24 @@ private:
         Tensor& tensor = network_.tensors[id];
         Tensor& root = network_.tensors[network_.rootOf(id)];
         if (step.role == Role::Quantize) {
+            // New bytes need a maker to write them, and no other reader that wants the old ones.
+            const Quantization wanted = quantizationOf(model_, *step.node);
+            const bool rescales =
+                isInteger(root.type) &&
+                !encodesAlike(tensor.quantization ? tensor.quantization : root.quantization,
+                              root.type, wanted, result.type);
             if (storage.staysFloat ||
-                (storage.shared && bitWidth(root.type) != bitWidth(result.type))) {
+                (storage.shared && bitWidth(root.type) != bitWidth(result.type)) ||
+                (rescales && !rules_.fileOrder &&
+                 (storage.shared || storage.maker == kBeforeFirstOp))) {
                 return false;
             }
-            tensor.quantization = quantizationOf(model_, *step.node);
+            tensor.quantization = wanted;
             if (!storage.shared) {
                 root.quantization = tensor.quantization;
             }
-            if (const OpId maker = storage_[id].maker; maker != kBeforeFirstOp) {
+            if (const OpId maker = storage.shared ? storage_[id].maker : storage.maker;
+                maker != kBeforeFirstOp) {
                 network_.operators[maker].nodes.push_back(steps_.idOf(*step.node));
             }
         } else {
@@ -351,7 +369,7 @@ Result<Network> fuse(const Model& model, const FusionRules& rules) {
                                                 .family = Family::Identity,
                                                 .inputs = network.outputs});
                }
-               assignGrids(network);
+               assignGrids(network, rules.fileOrder || rules.asStored);
                return network;
            })
         .map_error([&](const Error& error) { return inFile(error, model.path).value(); });

@@ -22,6 +22,8 @@ struct FusionRules {
     bool mergeSwish = false;
     // An operator that stayed float reads a dequantized copy, so that Dequantize stays.
     bool keepFloatCopies = false;
+    // Tensors are stored in the file's own axis order, so that every view is free. See storage.hpp.
+    bool fileOrder = false;
 };
 
 // Turns an inferred model into the operators that run.

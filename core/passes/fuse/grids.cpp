@@ -5,6 +5,7 @@
 
 #include "core/base/limits.hpp"
 #include "core/graph/lifetimes.hpp"
+#include "core/graph/storage.hpp"
 
 namespace fitscope {
 namespace {
@@ -53,9 +54,15 @@ std::optional<GridAxes> mapGrid(const GridAxes& grid, const std::vector<int>& ma
 
 class GridFinder {
 public:
-    explicit GridFinder(Network& network)
-        : network_(network), settled_(network.tensors.size()), links_(network.tensors.size()) {
+    GridFinder(Network& network, bool fileOrder)
+        : network_(network),
+          makers_(network.tensors.size()),
+          settled_(network.tensors.size()),
+          links_(network.tensors.size()) {
         for (const Operator& op : network.operators) {
+            if (!fileOrder && !op.outputs.empty() && !op.inputs.empty()) {
+                makers_[op.outputs[0]] = &op;
+            }
             for (int input = 0; input < countOf(op.inputs) && !op.outputs.empty(); ++input) {
                 const std::vector<int> map = axisMap(network, op, input);
                 for (std::size_t at = 0; at < (input == 0 ? op.outputs.size() : 1); ++at) {
@@ -83,7 +90,7 @@ public:
         for (const TensorId id : network_.tensors.ids()) {
             const int rank = network_.tensors[id].rank();
             if (rank == 3 || rank == 4) {
-                settle(id, rank == 4 ? image : GridAxes{1, kNone});
+                settle(id, suitedGrid(id, rank == 4 ? image : GridAxes{1, kNone}));
                 spread();
             }
         }
@@ -95,6 +102,28 @@ private:
         std::vector<int> map;
         bool backwards;
     };
+
+    // A view that merges rows and columns moves nothing if the merged axis becomes its rows, and
+    // a Concat of such views then joins rows.
+    [[nodiscard]] GridAxes suitedGrid(TensorId id, const GridAxes& usual) const {
+        const Operator* maker = makers_[id];
+        if (maker == nullptr || settled_[id]) {
+            return usual;
+        }
+        Tensor trial = network_.tensors[id];
+        const Tensor& first = network_.inputOf(*maker);
+        if (maker->role == Role::Concat && first.rank() == trial.rank() &&
+            first.gridAxes == GridAxes{maker->axis, kNone}) {
+            return first.gridAxes;
+        }
+        for (int axis = kNone; axis < trial.rank() && trial.viewOf != TensorId::None; ++axis) {
+            trial.gridAxes = axis == kNone ? usual : GridAxes{axis, kNone};
+            if (storedAlike(trial, network_.tensors[trial.viewOf])) {
+                return trial.gridAxes;
+            }
+        }
+        return usual;
+    }
 
     void settle(TensorId id, const GridAxes& grid) {
         Tensor& tensor = network_.tensors[id];
@@ -126,6 +155,7 @@ private:
     }
 
     Network& network_;
+    ByTensor<const Operator*> makers_;  // Left empty where the order of storage does not matter.
     ByTensor<bool> settled_;
     ByTensor<std::vector<Link>> links_;
     std::queue<TensorId> waiting_;
@@ -209,6 +239,10 @@ Reach reachOf(const Network& network, const Operator& op) {
     if (output.viewOf != TensorId::None) {
         return Reach::View;
     }
+    if (op.role == Role::View &&
+        !storedAlike(network.inputOf(op), network.tensors[network.rootOf(op.inputs[0])])) {
+        return Reach::Whole;
+    }
     if (isOneOf(op.role, {Role::GlobalPool, Role::Reduce, Role::Pool}) &&
         reducesGrid(network, op)) {
         return Reach::Reduce;
@@ -252,6 +286,28 @@ void turnShufflesIntoWork(Network& network) {
     }
 }
 
+// A view whose elements are stored in another order is a copy, unless its readers do not mind.
+void copyReorderingViews(Network& network) {
+    const ByTensor<std::vector<OpId>> readers = readersOf(network);
+    const auto isView = [&](const Operator& op) {
+        return op.role == Role::View && op.outputs.size() == 1 &&
+               network.outputOf(op).viewOf != TensorId::None;
+    };
+    const auto doesNotMind = [&](OpId reader) {
+        return isView(network.operators[reader]) ||
+               readsAnyOrder(network, network.operators[reader]);
+    };
+    for (const Operator& op : network.operators) {
+        if (isView(op)) {
+            Tensor& view = network.tensors[op.outputs[0]];
+            const TensorId root = network.rootOf(op.inputs[0]);
+            const bool free = storedAlike(view, network.tensors[root]) ||
+                              std::ranges::all_of(readers[op.outputs[0]], doesNotMind);
+            view.viewOf = free ? root : TensorId::None;
+        }
+    }
+}
+
 }  // namespace
 
 bool hasTooManyParts(const Network& network, const Operator& op) {
@@ -264,9 +320,12 @@ bool hasTooManyParts(const Network& network, const Operator& op) {
            cappedMultiply(countOf(op.inputs), output.shape->at(op.axis)) > kMostLookups;
 }
 
-void assignGrids(Network& network) {
-    GridFinder(network).run();
+void assignGrids(Network& network, bool fileOrder) {
+    GridFinder(network, fileOrder).run();
     turnShufflesIntoWork(network);
+    if (!fileOrder) {
+        copyReorderingViews(network);
+    }
     assignReach(network);
 }
 

@@ -7,7 +7,7 @@ namespace fitscope {
 // Finds each tensor's rows and columns, and then each operator's reach. Convolutions and pools say
 // which axes are spatial, and that spreads through Transposes and pointwise work, so a graph that
 // changes layout tiles as well as one that does not.
-void assignGrids(Network& network);
+void assignGrids(Network& network, bool fileOrder = false);
 
 // The second half alone, for a network whose tensors already have their grids.
 void assignReach(Network& network);

@@ -149,7 +149,8 @@ Runtime runtime() {
                                    .padsIntoPools = true,
                                    .mergeGelu = true,
                                    .mergeSwish = true,
-                                   .keepFloatCopies = true};
+                                   .keepFloatCopies = true,
+                                   .fileOrder = true};
             },
         .prepare = [](const Subject& subject, const std::stop_token& stop)
             -> std::unique_ptr<Prepared> { return std::make_unique<Assessment>(subject, stop); }};

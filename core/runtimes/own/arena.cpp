@@ -41,16 +41,17 @@ private:
 Runtime arenaRuntime() {
     return {
         .name = "arena",
-        .wording =
-            {.title = "Whole-tensor arena",
-             .summary = "Whole tensors in one tightly packed arena, with in-place operators.",
-             .assumptions =
-                 {"Operators run in file order on whole tensors, and weights are read in "
-                  "place from flash.",
-                  "Views share their input's storage, and pointwise operators overwrite an "
-                  "input that dies there.",
-                  "Kernel scratch, the stack and the runtime's own records are not counted."},
-             .whenOffered = kOwnPlanCaveat},
+        .wording = {.title = "Whole-tensor arena",
+                    .summary =
+                        "Whole tensors in one tightly packed arena, with in-place operators.",
+                    .assumptions =
+                        {"Operators run in file order on whole tensors, and weights are read in "
+                         "place from flash.",
+                         "Views share their input's storage, and pointwise operators overwrite an "
+                         "input that dies there.",
+                         "The figures are those of fitscope's own C runtime. Its stack, under 1 "
+                         "KiB, and its code are not counted."},
+                    .whenOffered = kOwnPlanCaveat},
         .options = {option::kLz4},
         .prefersResize = false,
         .prepare = [](const Subject& subject, const std::stop_token& stop)

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/firmware/code.hpp"
 #include "core/runtimes/runtime.hpp"
 
 namespace fitscope {
@@ -21,20 +22,23 @@ protected:
     [[nodiscard]] const Network& network() const { return *subject_.network; }
     // The fast memory that the largest unpacked block takes; 0 without lz4.
     [[nodiscard]] Bytes reserve() const { return reserve_; }
-    // Adds the flash figures, and a failure if the reserve leaves no room.
+    // Adds the flash figures, the program, and a failure if the reserve leaves no room.
     void addWeights(Outcome& outcome, const Budgets& budgets) const;
     // Says so if the plan counts on Concats that copy nothing.
-    void noteSharedConcats(const std::vector<OpId>& concats, Outcome& outcome) const;
+    static void noteSharedConcats(const std::vector<OpId>& concats, Outcome& outcome);
 
 private:
+    // Also gives the flash figure its real tables, if they can be made.
+    [[nodiscard]] Buildable build(const Plan& plan, FlashFigures& flash) const;
     Subject subject_;
     bool compiled_;  // For an NPU.
+    std::shared_ptr<const firmware::Code> code_;
     Bytes reserve_ = 0;
     OpId largestBlock_;
     std::optional<Bytes> compressed_;
 };
 
 inline constexpr std::string_view kOwnPlanCaveat =
-    "fitscope plans it, but ships no runtime that executes it.";
+    "fitscope compiles it to C, if its runtime has the model's operators.";
 
 }  // namespace fitscope

@@ -133,16 +133,10 @@ Runtime tiledRuntime() {
              .summary =
                  "fitscope's own plan: stages fused over tiles, with a slow pool for what crosses "
                  "between them.",
-             .assumptions = {"The figures hold for a runtime that executes this plan. fitscope "
-                             "ships none, and a "
-                             "vendor's compiler will not reach them.",
-                             "Tiled stages need channel-last tensors, kernels that work on a "
-                             "sub-rectangle and on "
-                             "rows in a ring, and copies to and from the slow pool.",
+             .assumptions = {"The figures are those of fitscope's own C runtime. A vendor's "
+                             "compiler will not reach them.",
                              "Weights are read in place from flash, once for each tile.",
-                             "Kernel scratch, the stack, the runtime's own records and double "
-                             "buffers for DMA are "
-                             "not counted."},
+                             "The stack, under 1 KiB, and the runtime's code are not counted."},
              .whenOffered = kOwnPlanCaveat,
              .inFast = "the running stage's tensors",
              .inSlow = "tensors between stages"},

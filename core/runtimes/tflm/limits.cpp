@@ -6,6 +6,7 @@
 
 #include <fmt/core.h>
 
+#include "core/base/limits.hpp"
 #include "core/base/text.hpp"
 
 namespace fitscope::tflm {

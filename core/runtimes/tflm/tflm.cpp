@@ -230,7 +230,8 @@ Runtime runtime() {
                     return format == Format::TfLite ? FusionRules{.asStored = true}
                                                     : FusionRules{.onlyReluAndBias = true,
                                                                   .splitBatchNorm = true,
-                                                                  .keepFloatCopies = true};
+                                                                  .keepFloatCopies = true,
+                                                                  .fileOrder = true};
                 },
             .prepare = [](const Subject& subject,
                           const std::stop_token& stop) -> std::unique_ptr<Prepared> {

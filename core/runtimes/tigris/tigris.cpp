@@ -247,7 +247,8 @@ Runtime runtime() {
                 return FusionRules{.onlyReluAndBias = true,
                                    .splitBatchNorm = true,
                                    .padsIntoConvs = true,
-                                   .mergeGelu = true};
+                                   .mergeGelu = true,
+                                   .fileOrder = true};
             },
         .prepare = [](const Subject& subject, const std::stop_token&) -> std::unique_ptr<Prepared> {
             return std::make_unique<Prediction>(subject);

@@ -123,13 +123,13 @@ TEST(UNet, PeaksAtItsLastConcatAndNamesTheSkip) {
     }
 }
 
-TEST(UNet, ItsArenaCountsOnASharedConcatAndSaysSo) {
+TEST(UNet, ItsArenaCopiesTheLastConcat) {
     const AnalysisPtr analysis =
         analyzed(sampleAnalyzer("unet320_int8"), withBudgets({kMiB, 32 * kMiB}, "arena"));
     EXPECT_EQ(analysis->verdict, Verdict::FitsWithSlow);
-    EXPECT_EQ(analysis->memory.slow, 320 * 320 * (128 + 64));
+    EXPECT_EQ(analysis->memory.slow, 320 * 320 * (128 + 64 + 64));
     EXPECT_EQ(analysis->memory.fast, 0);
-    EXPECT_NE(findingText(*analysis, FindingKind::ConcatShared), "");
+    EXPECT_EQ(findingText(*analysis, FindingKind::ConcatShared), "");
 }
 
 TEST(UNet, ABrokenStageShowsItsSmallestTileWithItsHalo) {

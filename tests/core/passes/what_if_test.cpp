@@ -70,20 +70,23 @@ AnalyzerPtr buildClassifier(std::int64_t channels) {
 std::vector<std::int64_t> figuresOf(const Analysis& analysis) {
     const MemoryFigures& memory = analysis.memory;
     std::vector<std::int64_t> figures = analysis.facts->liveBytes;
-    figures.insert(figures.end(),
-                   {memory.floor.value(), memory.noPoolFloor.value(), memory.untiled.value(),
-                    memory.slow.value(), memory.traffic.value().read, memory.weightRead.value(),
-                    analysis.flash.plan.value(), analysis.network().macs(),
-                    analysis.network().parameterCount()});
+    figures.insert(
+        figures.end(),
+        {memory.floor.value(), memory.noPoolFloor.value(), memory.untiled.value(),
+         memory.slow.value(), memory.traffic.value().read, memory.weightRead.value(),
+         analysis.flash.weights, analysis.network().macs(), analysis.network().parameterCount()});
     return figures;
 }
 
 void expectAsBuilt(const AnalyzerPtr& original, const WhatIf& whatIf, const AnalyzerPtr& built) {
     Settings settings = withBudgets({24 * kKiB});
-    std::vector<std::int64_t> truth = figuresOf(*analyzed(*built, settings));
+    const AnalysisPtr truth = analyzed(*built, settings);
     settings.whatIf = whatIf;
-    std::vector<std::int64_t> figures = figuresOf(*analyzed(*original, settings));
-    EXPECT_EQ(figures, truth);
+    const AnalysisPtr changed = analyzed(*original, settings);
+    EXPECT_EQ(figuresOf(*changed), figuresOf(*truth));
+    // Only the model that was built has real tables.
+    EXPECT_TRUE(changed->flash.estimate && !truth->flash.estimate);
+    EXPECT_LE(std::abs(changed->flash.plan.value() - truth->flash.plan.value()), 5 * kKiB);
 }
 
 std::string refusalOf(const Analyzer& analyzer, const Settings& settings) {

@@ -33,10 +33,10 @@ TEST(Arena, AViewTakesNoMemory) {
         256 + 16);
 }
 
-TEST(Arena, AConcatsInputsAreMadeInItsOutput) {
+TEST(Arena, TheInputsOfAConcatOfRowsAreMadeInItsOutput) {
     NetworkBuilder net;
     const TensorId skip = net.conv(net.input(1, 8, 8), 8);
-    const ArenaPlan arena = checkedArena(net.build({net.concat({skip, net.conv(skip, 8)})}));
+    const ArenaPlan arena = checkedArena(net.build({net.stack(skip, net.conv(skip, 8))}));
     EXPECT_EQ(arena.plan.fastBytes, 2 * 512);  // The input lies where the second half will.
     EXPECT_EQ(arena.sharedConcats, std::vector{OpId(2)});
 }

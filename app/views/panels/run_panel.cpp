@@ -1,0 +1,129 @@
+#include "app/views/panels/run_panel.hpp"
+
+#include <QComboBox>
+#include <QFileDialog>
+#include <QPushButton>
+
+#include "app/views/base/study_pane.hpp"
+#include "app/views/base/text_pane.hpp"
+#include "app/views/base/widgets.hpp"
+#include "core/base/encoding.hpp"
+#include "core/report/run_topics.hpp"
+
+namespace fitscope::ui {
+namespace {
+
+Result<RunResult> runOnChosenFiles(const Analyzer& analyzer, const Analysis& analysis,
+                                   const RunRequest& request, const Progress& progress) {
+    if (request.files.empty() && checkBuildable(analysis)) {
+        return badInput(
+            "choose an image or an .npy array, or drop one on the window. The plan then runs here, "
+            "in exactly its bytes.");
+    }
+    return runPlan(analyzer, analysis, request, progress);
+}
+
+class RunPane : public StudyPane {
+public:
+    explicit RunPane(Workspace& workspace)
+        : StudyPane(workspace, "Running the model"),
+          text_(new TextPane(workspace, "runResult", "The run's results",
+                             [this](RichText& text) { text.blocks(blocks_); })) {
+        auto* content = new QWidget;
+        QVBoxLayout* column = makeColumn(content);
+        column->addWidget(text_, 1);
+        column->addLayout(makeRow(
+            {makeButton("Save the outputs…", [this] { askAndSave(); }), nullptr}, {6, 4, 6, 4}));
+        setContent(content);
+        connect(&workspace.notebook, &Notebook::runChanged, this, [this] { askAgain(); });
+    }
+
+protected:
+    [[nodiscard]] JobLane::Work workFor(const AnalyzerPtr& analyzer,
+                                        const Settings& settings) override {
+        return [=, this, request = workspace().notebook.run()](const JobLane::Job& job) {
+            Blocks blocks;
+            const Result<RunResult> result =
+                analyzer->analyze(settings, job.stop).and_then([&](const AnalysisPtr& analysis) {
+                    return runOnChosenFiles(*analyzer, *analysis, request, task().progressOf(job))
+                        .map([&](const RunResult& done) {
+                            blocks = runTopics(*analysis, done);
+                            return done;
+                        });
+                });
+            job.deliver([this, result, blocks] {
+                if (accept(result)) {
+                    result_ = *result;
+                    blocks_ = blocks;
+                    text_->rewrite();
+                }
+            });
+        };
+    }
+
+private:
+    void askAndSave() {
+        const QString folder =
+            QFileDialog::getExistingDirectory(this, "Save output0.npy and so on into");
+        if (!folder.isEmpty()) {
+            workspace().check(writeOutputs(result_, folder.toStdString()));
+        }
+    }
+
+    RunResult result_;
+    Blocks blocks_;
+    TextPane* text_;
+};
+
+QComboBox* makeRangePicker(Notebook& notebook) {
+    static const std::vector<std::pair<QString, std::optional<PixelRange>>> kRanges = {
+        {"by the input's type", std::nullopt},
+        {"0 to 1", PixelRange{0, 1}},
+        {"−1 to 1", PixelRange{-1, 1}},
+        {"0 to 255", PixelRange{0, 255}}};
+    auto* picker = new QComboBox;
+    setNames(picker, "pixelRange", "The range of an image's pixels");
+    for (const auto& [title, range] : kRanges) {
+        picker->addItem(title);
+    }
+    QObject::connect(picker, &QComboBox::activated, picker, [&notebook](int index) {
+        notebook.setRun({notebook.run().files, kRanges.at(index).second});
+    });
+    return picker;
+}
+
+}  // namespace
+
+QWidget* makeRunPanel(Workspace& workspace, const std::function<void()>& exportFirmware) {
+    auto* panel = new QWidget;
+    QPushButton* choose =
+        makeButton("Run on a file…", [panel, &workspace] { askWhatToRunOn(workspace, panel); });
+    QComboBox* range = makeRangePicker(workspace.notebook);
+    QVBoxLayout* column = makeColumn(panel);
+    column->addLayout(makeRow({choose, makeButton("Export for firmware…", exportFirmware), nullptr},
+                              {6, 6, 6, 0}));
+    column->addLayout(
+        makeRow({makeCaption("Pixels span", range, "The values of black and white in an image."),
+                 range, nullptr},
+                {6, 4, 6, 6}));
+    column->addWidget(new RunPane(workspace), 1);
+    panel->setFocusProxy(choose);
+    return panel;
+}
+
+void askWhatToRunOn(Workspace& workspace, QWidget* parent) {
+    const Network network = workspace.document.analysis().network();
+    RunRequest request{.pixelRange = workspace.notebook.run().pixelRange};
+    for (const TensorId id : network.inputs) {
+        const QString path = askWhatToOpen(
+            parent, "A file for the input " + plain(shortened(network.tensors[id].name)),
+            "Images and arrays (*.png *.jpg *.jpeg *.npy)");
+        if (path.isEmpty()) {
+            return;
+        }
+        request.files.push_back(path.toStdString());
+    }
+    workspace.notebook.setRun(request);
+}
+
+}  // namespace fitscope::ui

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "core/base/progress.hpp"
+#include "core/check/checker.hpp"
+#include "core/firmware/program.hpp"
+
+// Runs a program on this computer, with the same C runtime that is shipped.
+namespace fitscope::firmware {
+
+// A program's numbers, read from the model's file.
+struct Weights {
+    std::vector<std::int8_t> bytes;
+    std::vector<std::int32_t> words;
+    std::vector<float> floats;
+};
+[[nodiscard]] Result<Weights> readWeights(const Code& code, const std::stop_token& stop = {});
+
+// The moves that the runtime makes of a program's tables, for the checker. The program must outlive
+// it.
+[[nodiscard]] MoveMaker decodedMoves(const Program& program);
+
+struct Inference {
+    std::vector<std::string> outputs;  // In the file's own axis order and types.
+    std::vector<StageTrace> stages;    // Their traffic is what the two copy functions moved.
+
+    [[nodiscard]] Traffic traffic() const;
+};
+
+// In pools of exactly the planned size. Each input has the bytes that the model's file declares.
+[[nodiscard]] Inference execute(const Program& program, const Weights& weights,
+                                const Network& network, const Plan& plan,
+                                const std::vector<std::string>& inputs,
+                                const Progress& progress = {});
+
+}  // namespace fitscope::firmware

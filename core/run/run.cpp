@@ -1,0 +1,212 @@
+#include "core/run/run.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <filesystem>
+#include <numeric>
+
+#include "core/base/encoding.hpp"
+#include "core/base/files.hpp"
+#include "core/base/text.hpp"
+#include "core/firmware/emit.hpp"
+#include "core/import/elements.hpp"
+
+namespace fitscope {
+namespace {
+
+// The file of each input, in the model's order.
+Result<std::vector<std::string>> assignFiles(const std::vector<firmware::End>& inputs,
+                                             const std::vector<std::string>& given) {
+    std::vector<std::string> files(inputs.size());
+    std::vector<std::string> unnamed;
+    for (const std::string& text : given) {
+        // A name may hold a colon itself, so the longest that matches counts.
+        const auto matched = [&](const firmware::End& input) {
+            return text.starts_with(input.name + ":") ? input.name.size() + 1 : 0;
+        };
+        const auto named = std::ranges::max_element(inputs, {}, matched);
+        if (named != inputs.end() && matched(*named) > 0) {
+            files[named - inputs.begin()] = text.substr(matched(*named));
+        } else {
+            unnamed.push_back(text);
+        }
+    }
+    for (const std::string& file : unnamed) {
+        const auto open = std::ranges::find(files, "");
+        if (open == files.end()) {
+            return badInput("the model has {}, and '{}' is one too many",
+                            counted(countOf(inputs), "input"), shortened(file));
+        }
+        *open = file;
+    }
+    if (const auto open = std::ranges::find(files, ""); open != files.end()) {
+        const firmware::End& input = inputs[open - files.begin()];
+        return badInput("the input '{}' needs a file: an .npy array of {} {}, or an image",
+                        shortened(input.name), nameOf(input.fileType),
+                        formatShape(input.fileShape));
+    }
+    return files;
+}
+
+// A fault in our own tables is an internal error.
+Result<firmware::Weights> checkedWeights(const Analyzer& analyzer, const Analysis& analysis,
+                                         const std::stop_token& stop) {
+    if (const Status sound = analyzer.check(analysis, stop); !sound) {
+        throw std::logic_error("the plan failed its check: " + sound.error().cause);
+    }
+    return firmware::readWeights(*analysis.buildable.value().program->code, stop)
+        .map_error(
+            [&](const Error& error) { return inFile(error, analysis.model().path).value(); });
+}
+
+Status makeFolder(const std::filesystem::path& folder) {
+    std::error_code problem;
+    std::filesystem::create_directories(folder, problem);
+    return problem ? Status(inFile({"the folder cannot be made: " + problem.message()},
+                                   fromPath(folder)))
+                   : Status();
+}
+
+Status requireOurs(const std::string& path) {
+    constexpr Bytes kHeadBytes = 200;
+    const Bytes size = stampOf(path).size;
+    if (size > 0 && !mentions(readFileRange(path, 0, std::min(size, kHeadBytes)).value_or(""),
+                              firmware::kEmittedMark)) {
+        return inFile({.cause = "fitscope did not write this file, and will not replace it",
+                       .hint = "Choose another folder or name."},
+                      path);
+    }
+    return {};
+}
+
+}  // namespace
+
+std::optional<std::string> obstacleOf(const Analysis& analysis) {
+    if (!analysis.buildable) {
+        return fmt::format(
+            "the plan is {}'s, and fitscope builds only its own: choose the {} runtime",
+            analysis.runtime().name, kDefaultRuntime);
+    }
+    const auto& [program, obstacle, op] = *analysis.buildable;
+    if (program) {
+        return std::nullopt;
+    }
+    if (!op) {
+        return obstacle;
+    }
+    const Operator& blamed = analysis.network().operators[*op];
+    return fmt::format("operator {} ({} {}) is in the way, as {}", *op, shortened(blamed.type),
+                       shortened(blamed.name), obstacle);
+}
+
+Status checkBuildable(const Analysis& analysis) {
+    if (const std::optional<std::string> obstacle = obstacleOf(analysis)) {
+        return inFile({"it cannot be run or compiled: " + *obstacle}, analysis.model().path);
+    }
+    return analysis.hasWorkingPlan() ? Status()
+                                     : Status(badInput("no plan is known to fit these budgets"));
+}
+
+double RunResult::Output::real(std::int64_t index) const {
+    return (elementAt(array.bytes, array.type, index) - encoding.zero) * encoding.scale;
+}
+
+Shape RunResult::Output::top(int count) const {
+    Shape indices(elementCount(array.shape));
+    std::iota(indices.begin(), indices.end(), 0);
+    const auto end = indices.begin() + std::min(count, countOf(indices));
+    std::ranges::partial_sort(indices, end, {}, [&](std::int64_t index) {
+        const double value = real(index);
+        return std::pair(std::isnan(value) ? HUGE_VAL : -value, index);
+    });
+    return {indices.begin(), end};
+}
+
+Result<RunResult> runPlan(const Analyzer& analyzer, const Analysis& analysis,
+                          const RunRequest& request, const Progress& progress) {
+    const Result<std::vector<std::string>> files = checkBuildable(analysis).and_then([&] {
+        return assignFiles(analysis.buildable.value().program->code->inputs, request.files);
+    });
+    if (!files) {
+        return errorOf(files);
+    }
+    const firmware::Program& program = *analysis.buildable.value().program;
+    RunResult result;
+    std::vector<std::string> inputs;
+    for (const firmware::End& input : program.code->inputs) {
+        const std::string& file = (*files)[inputs.size()];
+        Result<LoadedInput> loaded =
+            loadInput(file, input, analysis.model().format, request.pixelRange);
+        if (!loaded) {
+            return errorOf(loaded);
+        }
+        inputs.push_back(std::move(loaded->bytes));
+        result.inputs.push_back({input.name, file, loaded->how});
+    }
+    return checkedWeights(analyzer, analysis, progress.stop)
+        .map([&](const firmware::Weights& weights) {
+            firmware::Inference inference = firmware::execute(program, weights, analysis.network(),
+                                                              analysis.plan, inputs, progress);
+            for (const firmware::End& output : program.code->outputs) {
+                firmware::Encoding encoding = output.fileType == DataType::Float32
+                                                  ? firmware::Encoding()
+                                                  : output.coding.value();
+                encoding.zero += output.fileType == DataType::UInt8 ? 128 : 0;
+                result.outputs.push_back({output.name,
+                                          {output.fileShape, output.fileType,
+                                           std::move(inference.outputs[result.outputs.size()])},
+                                          encoding});
+            }
+            result.traffic = inference.traffic();
+            return std::move(result);
+        });
+}
+
+Status writeOutputs(const RunResult& result, const std::string& folder) {
+    const auto pathOf = [&](int index) {
+        return fromPath(toPath(folder) / fmt::format("output{}.npy", index));
+    };
+    for (int index = 0; index < countOf(result.outputs); ++index) {
+        if (std::ranges::any_of(result.inputs, [&](const RunResult::Input& input) {
+                return isSameFile(input.file, pathOf(index));
+            })) {
+            return inFile({"an output would overwrite an input"}, pathOf(index));
+        }
+    }
+    Status status = makeFolder(toPath(folder));
+    for (int index = 0; status && index < countOf(result.outputs); ++index) {
+        status = writeFileAtomically(pathOf(index), npyBytes(result.outputs[index].array));
+    }
+    return status;
+}
+
+Result<std::vector<std::string>> writeFirmware(const Analyzer& analyzer, const Analysis& analysis,
+                                               const std::string& folder, const std::string& name,
+                                               const std::stop_token& stop) {
+    const Result<firmware::Weights> weights =
+        firmware::checkName(name).and_then([&] { return checkBuildable(analysis); }).and_then([&] {
+            return checkedWeights(analyzer, analysis, stop);
+        });
+    if (!weights) {
+        return errorOf(weights);
+    }
+    const std::vector<firmware::SourceFile> files = firmware::emitSources(
+        *analysis.buildable.value().program, *weights, name, fileNameOf(analysis.model().path));
+    Status status;
+    for (const firmware::SourceFile& file : files) {
+        status = status.and_then([&] { return requireOurs(fromPath(toPath(folder) / file.path)); });
+    }
+    throwIfStopped(stop);
+    std::vector<std::string> paths;
+    paths.reserve(files.size());
+    for (const firmware::SourceFile& file : files) {
+        const std::filesystem::path path = toPath(folder) / file.path;
+        status = status.and_then([&] { return makeFolder(path.parent_path()); }).and_then([&] {
+            return writeFileAtomically(fromPath(path), file.text);
+        });
+        paths.push_back(file.path);
+    }
+    return status.map([&] { return paths; });
+}
+
+}  // namespace fitscope

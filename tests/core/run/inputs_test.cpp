@@ -1,0 +1,81 @@
+#include <gmock/gmock.h>
+
+#include "core/base/text.hpp"
+#include "core/import/elements.hpp"
+#include "tests/support/places.hpp"
+#include "tests/support/runs.hpp"
+
+namespace fitscope::test {
+namespace {
+
+using ::testing::HasSubstr;
+
+// Its two pixels are (255, 0, 51) and (0, 102, 255).
+const std::string kColours = projectFile("tests/data/two_pixels.png");
+
+Numbers loaded(const std::string& path, const firmware::End& input, Format format,
+               std::optional<PixelRange> range = {}) {
+    const std::string bytes = loadInput(path, input, format, range).value().bytes;
+    Numbers numbers(elementCount(input.fileShape));
+    for (int index = 0; index < countOf(numbers); ++index) {
+        numbers[index] = std::round(elementAt(bytes, input.fileType, index) * 1000) / 1000;
+    }
+    return numbers;
+}
+
+TEST(RunInputs, AnImageTakesTheInputsOrderAndType) {
+    EXPECT_EQ(loaded(kColours, {"x", {1, 3, 1, 2}, DataType::Float32}, Format::Onnx),
+              Numbers({1, 0, 0, 0.4, 0.2, 1}));
+    EXPECT_EQ(
+        loaded(kColours, {"x", {1, 1, 2, 3}, DataType::Float32}, Format::TfLite, PixelRange{-1, 1}),
+        Numbers({1, -1, -0.6, -1, -0.2, 1}));
+    const firmware::End bytes{.fileShape = {1, 1, 2, 3},
+                              .fileType = DataType::Int8,
+                              .coding = firmware::Encoding{0.02, 10}};
+    EXPECT_EQ(loaded(kColours, bytes, Format::TfLite), Numbers({127, -128, -77, -128, -26, 127}));
+    EXPECT_EQ(loaded(kColours, bytes, Format::TfLite, PixelRange()),
+              Numbers({60, 10, 20, 10, 30, 60}));
+    EXPECT_THAT(
+        loadInput(kColours, {"x", {1, 1, 8, 8}, DataType::Float32}, Format::Onnx, {}).value().how,
+        ::testing::AllOf(HasSubstr("grey, and stretched from 2×1 to 8×8"),
+                         HasSubstr("white is 1")));
+}
+
+TEST(RunInputs, AnArrayIsReadAsNumPySavesIt) {
+    const ScratchFolder folder;
+    const firmware::End input{"x", {1, 2, 3}, DataType::Int8};
+    const std::string plain = npyBytes({{2, 3}, DataType::Int8, "\1\2\3\4\5\6"});
+    EXPECT_EQ(loaded(folder.write("a.npy", plain), input, Format::Onnx),
+              Numbers({1, 2, 3, 4, 5, 6}));
+    EXPECT_EQ(
+        loaded(folder.write("a.npy", replaceAll(plain, "False", "True ")), input, Format::Onnx),
+        Numbers({1, 3, 5, 2, 4, 6}));
+    const std::string wide =
+        npyBytes({{1}, DataType::Float64, std::string("\0\0\0\0\0\0\xF8\x3F", 8)});
+    EXPECT_EQ(loaded(folder.write("a.npy", wide), {"x", {1}, DataType::Float32}, Format::Onnx),
+              Numbers({1.5}));
+}
+
+TEST(RunInputs, AWrongFileIsToldApart) {
+    const ScratchFolder folder;
+    const std::string plain = npyBytes({{2, 3}, DataType::Int8, "\1\2\3\4\5\6"});
+    const std::vector<std::pair<std::string, std::string>> cases = {
+        {"", "no .npy file"},
+        {"PK\3\4 and so on", ".npz archive"},
+        {plain.substr(0, plain.size() - 1), "cut short"},
+        {plain.substr(0, 30), "no little-endian number"},
+        {replaceAll(plain, "|i1", ">i1"), "no little-endian number"},
+        {replaceAll(plain, "|i1", "|u1"), "it holds uint8"},
+        {replaceAll(plain, "(2, 3", "(3, 2"), "its shape is 3x2"},
+        {replaceAll(plain, "(2, 3", "(2, x"), "shape cannot be read"},
+        {readBytes(kColours).substr(0, 40), "damaged"}};
+    for (const auto& [content, cause] : cases) {
+        const firmware::End input{"x", {1, 1, 2, 3}, DataType::Int8};
+        EXPECT_THAT(
+            loadInput(folder.write("in.npy", content), input, Format::TfLite, {}).error().message(),
+            ::testing::AllOf(HasSubstr("in.npy"), HasSubstr(cause)));
+    }
+}
+
+}  // namespace
+}  // namespace fitscope::test
