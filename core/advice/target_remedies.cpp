@@ -142,12 +142,9 @@ void tryOtherTargets(Trials& trials) {
         const std::optional<Board>& board = trials.settings().target.board;
         if (runtime.name != trials.settings().target.runtime &&
             (!runtime.npu || (board && board->npu == runtime.npu))) {
-            const Wording& wording = runtime.wording;
             trials.offerIfItFits(
                 {RemedyKind::Runtime, fmt::format("Use the {} runtime", runtime.name),
-                 fmt::format("{}{}{}", wording.summary, wording.whenOffered.empty() ? "" : " ",
-                             wording.whenOffered),
-                 false,
+                 std::string(runtime.wording.summary), false,
                  edited(trials.settings(), [&](Settings& s) { s.target.runtime = runtime.name; })});
         }
     }

@@ -5,6 +5,7 @@
 #include "core/base/sizes.hpp"
 #include "core/base/text.hpp"
 #include "core/passes/whatif/image.hpp"
+#include "core/run/run.hpp"
 #include "core/settings/changes.hpp"
 
 namespace fitscope {
@@ -96,9 +97,11 @@ std::optional<int> Trials::firstToReach(const std::vector<Settings>& steps, Stan
 }
 
 Remedy Trials::remedyFor(const Lever& lever, AnalysisPtr result) const {
+    // A move to our own runtime is a way out only if that can build the model.
+    const bool moves = result && result->buildable && !before().buildable;
     return {lever.kind,
             lever.title,
-            lever.text,
+            moves ? lever.text + " " + buildNote(*result) : lever.text,
             lever.retraining,
             argumentsFor(lever.settings, settings()),
             std::move(result)};

@@ -86,7 +86,7 @@ Status checkViews(const Network& network) {
         const Tensor& root = network.tensors[view.viewOf];
         const auto minds = [&](OpId index) {
             const Operator& reader = network.operators[index];
-            return !(reader.role == Role::View && !isTileable(reader.reach)) &&
+            return (reader.role != Role::View || isTileable(reader.reach)) &&
                    !readsAnyOrder(network, reader);
         };
         if (!agreeOnOrder(view, root) && std::ranges::any_of(readers[op.outputs[0]], minds)) {

@@ -310,10 +310,7 @@ std::vector<std::string> notesOn(const Analysis& analysis) {
         }
     }
     if (analysis.buildable) {
-        const std::optional<std::string> obstacle = obstacleOf(analysis);
-        notes.push_back(obstacle ? fmt::format("It cannot be compiled to C: {}.", *obstacle)
-                                 : fmt::format("It can be run and compiled to C{}.",
-                                               analysis.hasWorkingPlan() ? "" : " once it fits"));
+        notes.push_back(buildNote(analysis));
     }
     if (analysis.usual) {
         notes.push_back(usualRuntimeNote(*analysis.usual));

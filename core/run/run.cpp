@@ -99,6 +99,17 @@ std::optional<std::string> obstacleOf(const Analysis& analysis) {
                        shortened(blamed.name), obstacle);
 }
 
+std::string buildNote(const Analysis& analysis) {
+    if (!analysis.buildable) {
+        return "";
+    }
+    if (const std::optional<std::string> obstacle = obstacleOf(analysis)) {
+        return fmt::format("It cannot be compiled to C: {}.", *obstacle);
+    }
+    return fmt::format("It can be run and compiled to C{}.",
+                       analysis.hasWorkingPlan() ? "" : " once it fits");
+}
+
 Status checkBuildable(const Analysis& analysis) {
     if (const std::optional<std::string> obstacle = obstacleOf(analysis)) {
         return inFile({"it cannot be run or compiled: " + *obstacle}, analysis.model().path);

@@ -13,6 +13,8 @@ namespace fitscope {
 
 // "operator 3 (LSTM lstm_1): the runtime has no kernel for it", or nothing if it can be built.
 [[nodiscard]] std::optional<std::string> obstacleOf(const Analysis& analysis);
+// A sentence on whether it can. Empty under a runtime that is not fitscope's own.
+[[nodiscard]] std::string buildNote(const Analysis& analysis);
 // Refuses another runtime's plan, an obstacle, and a plan that does not fit.
 [[nodiscard]] Status checkBuildable(const Analysis& analysis);
 

@@ -130,7 +130,7 @@ struct Wording {
     std::string_view title;    // "TensorFlow Lite Micro"
     std::string_view summary;  // One sentence, for a picker.
     std::vector<std::string_view> assumptions = {};
-    std::string_view whenOffered = {};   // Follows the summary in a remedy.
+
     std::string_view confirmation = {};  // Follows "may fit".
     // What each kind of pool holds.
     std::string_view inFast = "the tensor arena";

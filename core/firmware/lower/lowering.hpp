@@ -58,8 +58,8 @@ enum class Work : std::uint8_t {
 // One output of one operator, while its kernels are made.
 class Site {
 public:
-    Site(const Model& model, const Network& network, Values& values, Code& code, const Operator& op,
-         int output);
+    Site(const Model& ofModel, const Network& ofNetwork, Values& withValues, Code& into,
+         const Operator& ofOperator, int output);
 
     [[nodiscard]] const Tensor& output() const { return network.tensors[id()]; }
     [[nodiscard]] TensorId id() const { return op.outputs[outputIndex]; }

@@ -288,6 +288,28 @@ void Values::describeScales(const Node& node, int scalePlace, DataType type, Con
     }
 }
 
+Constant Values::describeStored(ValueId id) {
+    const Value& stored = (*model_)[id];
+    if (stored.storing == Storing::Sparse || bitWidth(stored.type) == 0) {
+        reject("its weights are sparse, or no numbers");
+    }
+    if (!stored.payload && !stored.numbers) {
+        if (const Node* maker = makerOf(id); maker != nullptr && maker->type != "Constant") {
+            reject("its weights are computed by {}", shortened(maker->type));
+        }
+        noteLack(stored);
+    }
+    Constant constant;
+    if (stored.quantization && isByte(stored.type)) {
+        constant.isInt8 = true;
+        constant.perChannel = stored.quantization->scaleCount > 1;
+        constant.encoding =
+            constant.perChannel ? Encoding{1, -shiftOf(stored.type)} : storedEncoding(stored);
+        constant.hasZeros = constant.encoding.zero != 0;
+    }
+    return constant;
+}
+
 Constant Values::constantAt(const Node& node, int place) {
     const Model& model = *model_;
     const ValueId wanted = node.input(place);
@@ -301,25 +323,8 @@ Constant Values::constantAt(const Node& node, int place) {
         chain.push_back(makerOf(id));
     }
     std::ranges::reverse(chain);
-    const Value& stored = model[id];
-    if (stored.storing == Storing::Sparse || bitWidth(stored.type) == 0) {
-        reject("its weights are sparse, or no numbers");
-    }
-    if (!stored.payload && !stored.numbers && makerOf(id) != nullptr &&
-        makerOf(id)->type != "Constant") {
-        reject("its weights are computed by {}", shortened(makerOf(id)->type));
-    }
-    if (!stored.payload && !stored.numbers) {
-        noteLack(stored);
-    }
-    Constant constant{.shape = *model[wanted].shape};
-    if (stored.quantization && isByte(stored.type)) {
-        constant.isInt8 = true;
-        constant.perChannel = stored.quantization->scaleCount > 1;
-        constant.encoding =
-            constant.perChannel ? Encoding{1, -shiftOf(stored.type)} : storedEncoding(stored);
-        constant.hasZeros = constant.encoding.zero != 0;
-    }
+    Constant constant = describeStored(id);
+    constant.shape = *model[wanted].shape;
     for (const Node* link : chain) {
         if (roleOf(*link) == Role::Dequantize && model.format == Format::Onnx) {
             describeScales(*link, 1, model[link->input(0)].type, constant);

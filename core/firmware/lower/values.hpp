@@ -58,6 +58,7 @@ private:
     [[nodiscard]] Encoding encodingFrom(const Node& node, int scalePlace, DataType type);
     void describeScales(const Node& node, int scalePlace, DataType type, Constant& constant);
     void noteLack(const Value& value);
+    [[nodiscard]] Constant describeStored(ValueId id);
 
     std::shared_ptr<const Model> model_;
     std::unordered_map<ValueId, const Node*> makers_;

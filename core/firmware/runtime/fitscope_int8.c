@@ -21,9 +21,13 @@ int32_t fs_scale_twice(int32_t value, int32_t mantissa, int32_t shift) {
                      : fs_shift_rounded(fs_high_product(value, mantissa), -shift);
 }
 
-/* As ONNX rounds. A result that no clamp would let pass is cut short. */
+/* As ONNX rounds: ties, which scales that are powers of two make common, go to the even side. A
+ * result that no clamp would let pass is cut short. */
 static int32_t scale_once(int32_t value, int32_t mantissa, int32_t shift) {
-    const int64_t scaled = ((((int64_t)value * mantissa) >> (30 - shift)) + 1) >> 1;
+    const int32_t bits = 31 - shift;
+    const int64_t product = (int64_t)value * mantissa;
+    const int64_t scaled =
+        (product + ((int64_t)1 << (bits - 1)) - 1 + ((product >> bits) & 1)) >> bits;
     if (scaled < -512) {
         return -512;
     }

@@ -50,8 +50,7 @@ Runtime arenaRuntime() {
                          "Views share their input's storage, and pointwise operators overwrite an "
                          "input that dies there.",
                          "The figures are those of fitscope's own C runtime. Its stack, under 1 "
-                         "KiB, and its code are not counted."},
-                    .whenOffered = kOwnPlanCaveat},
+                         "KiB, and its code are not counted."}},
         .options = {option::kLz4},
         .prefersResize = false,
         .prepare = [](const Subject& subject, const std::stop_token& stop)

@@ -38,7 +38,4 @@ private:
     std::optional<Bytes> compressed_;
 };
 
-inline constexpr std::string_view kOwnPlanCaveat =
-    "fitscope compiles it to C, if its runtime has the model's operators.";
-
 }  // namespace fitscope

@@ -137,7 +137,7 @@ Runtime tiledRuntime() {
                              "compiler will not reach them.",
                              "Weights are read in place from flash, once for each tile.",
                              "The stack, under 1 KiB, and the runtime's code are not counted."},
-             .whenOffered = kOwnPlanCaveat,
+
              .inFast = "the running stage's tensors",
              .inSlow = "tensors between stages"},
         .options = {option::kObjective, option::kMaxRecompute, option::kStreamInput, option::kLz4},

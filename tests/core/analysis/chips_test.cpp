@@ -85,6 +85,14 @@ TEST(Chips, ABoardsKernelsDecideTheVerdict) {
     EXPECT_EQ(std::ranges::count(advice.remedies, RemedyKind::Kernels, &Remedy::kind), 1);
 }
 
+TEST(Chips, AMoveToOurOwnRuntimeSaysWhetherItCompiles) {
+    const AnalyzerPtr analyzer =
+        Analyzer::open(projectFile("tests/data/tflite/tile-on-data.tflite")).value();
+    const Advice advice = advise(*analyzer, onBoard("rpi-pico"), {}).value();
+    EXPECT_THAT(std::ranges::find(advice.remedies, RemedyKind::Runtime, &Remedy::kind)->text,
+                HasSubstr("cannot be compiled to C: operator 1 (TILE"));
+}
+
 TEST(Chips, NotesSayWhatTheVerdictLeavesOut) {
     EXPECT_THAT(headlineOf(*liteOn("conv1d_int8", onBoard("nucleo-f401re"))).notes,
                 Contains(HasSubstr("Cube.AI")));

@@ -5,6 +5,7 @@
 #include "core/base/files.hpp"
 #include "core/base/json.hpp"
 #include "tests/support/analyses.hpp"
+#include "tests/support/onnx_builder.hpp"
 #include "tests/support/places.hpp"
 #include "tests/support/runs.hpp"
 
@@ -71,6 +72,25 @@ TEST(RunResults, RandomNetworksGiveTheSameBytesAtEveryBudget) {
         EXPECT_EQ(outputs.size(), 1) << seed;
     }
     EXPECT_GT(tiledStages, 200);
+}
+
+TEST(RunResults, OnnxTiesGoToTheEvenSide) {
+    const ScratchFolder folder;
+    OnnxBuilder onnx;
+    const auto scale = [&](double number) {
+        return onnx.constant({}, {number}, DataType::Float32);
+    };
+    const std::string zero = onnx.constant({}, {0}, DataType::Int8);
+    onnx.output(onnx.node(
+        "QLinearConv",
+        {onnx.input("x", {1, 1, 1, 5}, DataType::Int8), scale(1), zero,
+         onnx.constant({1, 1, 1, 1}, {1}, DataType::Int8), scale(1), zero, scale(2), zero},
+        "y"));
+    const AnalyzerPtr analyzer = Analyzer::open(folder.write("m.onnx", onnx.bytes())).value();
+    const std::string input =
+        folder.write("x.npy", npyBytes({{5}, DataType::Int8, {1, 3, 5, -1, -3}}));
+    EXPECT_EQ(ranOn(*analyzer, *analyzed(*analyzer, {}), {input}).outputs.at(0).array.bytes,
+              std::string({0, 2, 2, 0, -2}));
 }
 
 TEST(RunResults, AnArenaInTheSlowPoolRunsThere) {
