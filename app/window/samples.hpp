@@ -2,6 +2,7 @@
 
 #include <QString>
 
+#include "core/settings/request.hpp"
 #include "core/settings/settings.hpp"
 
 namespace fitscope::ui {

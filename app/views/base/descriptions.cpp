@@ -1,5 +1,7 @@
 #include "app/views/base/descriptions.hpp"
 
+#include <QStringList>
+
 #include "app/state/qt_text.hpp"
 #include "core/base/encoding.hpp"
 #include "core/report/sentences.hpp"

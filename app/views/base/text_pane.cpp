@@ -1,5 +1,6 @@
 #include "app/views/base/text_pane.hpp"
 
+#include <QEvent>
 #include <QRegularExpression>
 #include <QScrollBar>
 #include <cmath>

@@ -4,6 +4,7 @@
 #include <QFileDialog>
 #include <QPushButton>
 
+#include "app/state/qt_text.hpp"
 #include "app/views/base/study_pane.hpp"
 #include "app/views/base/text_pane.hpp"
 #include "app/views/base/widgets.hpp"

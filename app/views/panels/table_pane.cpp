@@ -5,6 +5,7 @@
 #include <QLineEdit>
 #include <QStackedWidget>
 
+#include "app/state/qt_text.hpp"
 #include "app/views/base/study_pane.hpp"
 
 namespace fitscope::ui {

@@ -5,6 +5,7 @@
 #include <QLineEdit>
 #include <QPushButton>
 
+#include "app/state/qt_text.hpp"
 #include "app/views/base/text_pane.hpp"
 #include "app/views/base/widgets.hpp"
 #include "core/base/text.hpp"
