@@ -11,6 +11,8 @@
 namespace fitscope::ui::test {
 namespace {
 
+using namespace fitscope::test;
+
 using ::testing::AllOf;
 using ::testing::HasSubstr;
 using ::testing::StartsWith;
