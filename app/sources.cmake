@@ -6,6 +6,7 @@ set(options_sources
     cli/command.cpp
     cli/compare.cpp
     cli/diagnose.cpp
+    cli/fit.cpp
     cli/inspect.cpp
     cli/run_cli.cpp
     cli/sweep.cpp

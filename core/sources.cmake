@@ -5,6 +5,7 @@ set(core_sources
     advice/ladders.cpp
     advice/model_remedies.cpp
     advice/remedies.cpp
+    advice/rewrite_remedies.cpp
     advice/size_map.cpp
     advice/target_remedies.cpp
     advice/trials.cpp
@@ -18,9 +19,12 @@ set(core_sources
     analysis/analysis.cpp
     analysis/analyzer.cpp
     analysis/explain_model.cpp
+    analysis/fitter.cpp
+    analysis/fitting.cpp
     analysis/judge.cpp
     analysis/model_facts.cpp
     analysis/requests.cpp
+    analysis/retelling.cpp
     analysis/sweep.cpp
     analysis/tile_geometry.cpp
     base/digest.cpp
@@ -29,12 +33,14 @@ set(core_sources
     base/files.cpp
     base/job_lane.cpp
     base/json.cpp
+    base/patchwork.cpp
     base/sizes.cpp
     base/text.cpp
     base/version.cpp
     boards/board_json.cpp
     boards/boards.cpp
     check/figure_check.cpp
+    check/offline_check.cpp
     check/placement_check.cpp
     check/reach_check.cpp
     check/replay.cpp
@@ -54,6 +60,10 @@ set(core_sources
     firmware/lower/segments.cpp
     firmware/lower/site.cpp
     firmware/lower/values.cpp
+    fit/covers.cpp
+    fit/footprint.cpp
+    fit/ladder.cpp
+    fit/reuse.cpp
     graph/data_type.cpp
     graph/family.cpp
     graph/lifetimes.cpp
@@ -113,9 +123,16 @@ set(core_sources
     passes/infer/infer.cpp
     passes/infer/inputs.cpp
     passes/infer/stored_shapes.cpp
+    passes/rewrite/band_schedule.cpp
+    passes/rewrite/bands.cpp
+    passes/rewrite/channel_groups.cpp
+    passes/rewrite/draft.cpp
     passes/rewrite/integer_ends.cpp
+    passes/rewrite/source.cpp
+    passes/rewrite/whole_graph.cpp
     passes/whatif/channel_rules.cpp
     passes/whatif/channels.cpp
+    passes/whatif/crops.cpp
     passes/whatif/editing.cpp
     passes/whatif/image.cpp
     passes/whatif/quantize.cpp
@@ -131,7 +148,7 @@ set(core_sources
     planner/path_search.cpp
     planner/placement.cpp
     planner/planning_graph.cpp
-    planner/regions.cpp
+    graph/regions.cpp
     planner/rolling_axis.cpp
     planner/stage_costs.cpp
     planner/stage_wiring.cpp
@@ -142,6 +159,7 @@ set(core_sources
     planner/packing/order_search.cpp
     planner/packing/packing.cpp
     planner/packing/pieces.cpp
+    planner/packing/reinsertion.cpp
     planner/packing/skyline.cpp
     project/migration.cpp
     project/project.cpp
@@ -151,6 +169,7 @@ set(core_sources
     report/decision_part.cpp
     report/dossier.cpp
     report/figure_tables.cpp
+    report/fit_topics.cpp
     report/glossary.cpp
     report/headline.cpp
     report/html_writer.cpp
@@ -167,7 +186,9 @@ set(core_sources
     report/text_writer.cpp
     report/topics.cpp
     run/arrays.cpp
+    run/fitted_file.cpp
     run/inputs.cpp
+    run/proof.cpp
     run/run.cpp
     runtimes/compiled.cpp
     runtimes/flash.cpp
@@ -193,9 +214,11 @@ set(core_sources
     runtimes/own/own_plans.cpp
     runtimes/own/tiled.cpp
     runtimes/tflm/calls.cpp
+    runtimes/tflm/charges.cpp
     runtimes/tflm/conversion.cpp
     runtimes/tflm/demand.cpp
     runtimes/tflm/greedy.cpp
+    runtimes/tflm/hand_off.cpp
     runtimes/tflm/limits.cpp
     runtimes/tflm/records.cpp
     runtimes/tflm/refusals.cpp
@@ -213,4 +236,12 @@ set(core_sources
     settings/table.cpp
     settings/values.cpp
     target/chip.cpp
+    write/flat_table.cpp
+    write/onnx_file.cpp
+    write/onnx_graph.cpp
+    write/onnx_writer.cpp
+    write/tflite_file.cpp
+    write/tflite_tensors.cpp
+    write/tflite_writer.cpp
+    write/writer.cpp
     target/target.cpp)

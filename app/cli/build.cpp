@@ -1,5 +1,3 @@
-#include <chrono>
-#include <iostream>
 
 #include "app/cli/command.hpp"
 #include "core/report/answers.hpp"
@@ -20,7 +18,8 @@ Result<Reply> withPlan(const CommandLine& line, std::istream& /*in*/) {
     return openModel(line, line.files).and_then([&](const OpenModel& model) {
         return model.analyzer->analyze(model.settings)
             .and_then([&](const AnalysisPtr& analysis) -> Result<Reply> {
-                if (!analysis->buildable || exitCodeOf(*analysis) == ExitCode::Success) {
+                if ((!analysis->buildable && !analysis->handOff) ||
+                    exitCodeOf(*analysis) == ExitCode::Success) {
                     return Build(line, *model.analyzer, *analysis);
                 }
                 return Reply{line.flag("--json") ? analysisJson(*analysis)
@@ -29,18 +28,6 @@ Result<Reply> withPlan(const CommandLine& line, std::istream& /*in*/) {
                              "nothing was run or written, because no plan is known to fit"};
             });
     });
-}
-
-// A line on standard error for each tenth, once the run has taken a while.
-Progress progressInTerminal() {
-    using Clock = std::chrono::steady_clock;
-    return {.report = [start = Clock::now(), shown = 0](int done, int total) mutable {
-        const int tenths = 10 * done / total;
-        if (Clock::now() - start > std::chrono::seconds(2) &&
-            std::exchange(shown, tenths) != tenths) {
-            std::cerr << "Running: " << 10 * tenths << "%\n";
-        }
-    }};
 }
 
 Result<Reply> runOnFiles(const CommandLine& line, const Analyzer& analyzer,
@@ -54,7 +41,7 @@ Result<Reply> runOnFiles(const CommandLine& line, const Analyzer& analyzer,
         request.pixelRange = *range;
     }
     const std::string folder = line.last("--output");
-    return runPlan(analyzer, analysis, request, progressInTerminal())
+    return runPlan(analyzer, analysis, request, progressInTerminal("Running"))
         .and_then([&](const RunResult& result) {
             return (folder.empty() ? Status() : writeOutputs(result, folder)).map([&] {
                 return Reply{line.flag("--json") ? analysisJson(analysis, {.run = result})
@@ -97,7 +84,7 @@ Command compileCommand() {
     return {
         .name = "compile",
         .files = "MODEL",
-        .summary = "The plan as C source for firmware",
+        .summary = "Source for firmware: the plan as C, or a .tflite for tflm",
         .options = {{"--output", "DIR", "The folder to write into", "Output", "-o"},
                     {"--name", "NAME", "The prefix of the files, functions and macros (model)"}},
         .run = withPlan<compileIntoFolder>};

@@ -1,11 +1,16 @@
 #include "app/cli/command.hpp"
 
+#include <chrono>
+#include <iostream>
+
+#include "core/analysis/fitting.hpp"
+
 namespace fitscope {
 
 const std::vector<Command>& commands() {
     static const std::vector<Command> kCommands = {
         analyzeCommand(),  inspectCommand(), sweepCommand(), compareCommand(), adviseCommand(),
-        diagnoseCommand(), boardsCommand(),  runCommand(),   compileCommand()};
+        diagnoseCommand(), boardsCommand(),  runCommand(),   compileCommand(), fitCommand()};
     return kCommands;
 }
 
@@ -14,6 +19,17 @@ ExitCode exitCodeOf(const Analysis& analysis) {
         return ExitCode::CannotTell;
     }
     return analysis.verdict == Verdict::DoesNotFit ? ExitCode::DoesNotFit : ExitCode::Success;
+}
+
+Progress progressInTerminal(const char* title) {
+    using Clock = std::chrono::steady_clock;
+    return {.report = [title, start = Clock::now(), shown = 0](int done, int total) mutable {
+        const int tenths = 10 * done / total;
+        if (Clock::now() - start > std::chrono::seconds(2) &&
+            std::exchange(shown, tenths) != tenths) {
+            std::cerr << title << ": " << 10 * tenths << "%\n";
+        }
+    }};
 }
 
 Syntax syntaxOf(const Command& command) {
@@ -37,7 +53,9 @@ Result<OpenModel> openModel(const CommandLine& line, const std::vector<std::stri
         return OpenModel{nullptr, subject.settings};
     }
     return Analyzer::open(subject.model).map([&](const AnalyzerPtr& analyzer) {
-        return OpenModel{analyzer, subject.settings};
+        const bool fits = subject.settings.whatIf.rewrite && line.all("--runtime").empty();
+        return OpenModel{analyzer, fits ? settingsForFitting(analyzer->imported(), subject.settings)
+                                        : subject.settings};
     });
 }
 

@@ -4,6 +4,7 @@
 
 #include "app/options/settings_options.hpp"
 #include "core/analysis/analyzer.hpp"
+#include "core/base/progress.hpp"
 
 namespace fitscope {
 
@@ -44,8 +45,12 @@ struct Command {
 [[nodiscard]] Command boardsCommand();
 [[nodiscard]] Command runCommand();
 [[nodiscard]] Command compileCommand();
+[[nodiscard]] Command fitCommand();
 
 [[nodiscard]] ExitCode exitCodeOf(const Analysis& analysis);
+
+// A line on standard error for each tenth, once the work has taken a while.
+[[nodiscard]] Progress progressInTerminal(const char* title);
 
 // One model, with what the command line asks about it.
 struct OpenModel {

@@ -49,7 +49,7 @@ std::vector<Figure> figuresOf(const Analysis& analysis, const std::vector<OwnFig
         need("Flash", analysis.flash.plan, true),
         count("MACs",
               cappedMultiply(cappedAdd(network.macs(), analysis.plan.extraMacs()),
-                             analysis.facts->runs),
+                             analysis.facts->runs()),
               true),
         count("Parameters", network.parameterCount(), true),
         count("Stages", countOf(analysis.plan.stages), false),

@@ -79,13 +79,30 @@ void tryCrops(Trials& trials, const SizeLadder& ladder) {
     Settings cropped = trials.settings();
     cropped.whatIf.crop = Crop();
     const std::vector<Settings> steps = sizeSteps(ladder, cropped);
-    searchSteps(trials, steps, [&](int at, const std::string& fits) {
+    const auto pixelsRun = [&](int at) {
+        double pixels = 1;
+        for (const int axis : {kRows, kColumns}) {
+            const std::int64_t size = ladder.sizes[at][axis];
+            pixels *= static_cast<double>(size * cropsAlong(ladder.input.extent(axis), size));
+        }
+        return pixels;
+    };
+    searchSteps(trials, steps, [&](int largest, const std::string& fits) {
+        // A smaller crop may cover the input with less overlap.
+        int at = largest;
+        for (int other = largest + 1; !fits.empty() && other < countOf(steps); ++other) {
+            at = pixelsRun(other) < pixelsRun(at) && trials.plan(steps[other]) ? other : at;
+        }
         const Result<AnalysisPtr> result = trials.plan(steps[at]);
+        const std::optional<Crops> crops = result ? (*result)->facts->crops : std::nullopt;
         return Lever{RemedyKind::Crops,
                      fmt::format("Run on overlapping crops of {}", ladder.text(ladder.sizes[at])),
-                     fmt::format("{}It takes {} for one input, and results change near the seams.",
-                                 fits.empty() ? "" : "The largest crop that " + fits + ". ",
-                                 counted(result ? (*result)->facts->runs : 1, "run")),
+                     fmt::format("{}It takes {} for one input. {}",
+                                 fits.empty() ? ""
+                                              : "Of the crops with which it " + fits +
+                                                    ", these take the fewest MACs. ",
+                                 counted(crops ? crops->count() : 1, "run"),
+                                 crops.value_or(Crops()).effect()),
                      false, steps[at]};
     });
 }

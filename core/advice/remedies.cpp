@@ -4,15 +4,16 @@
 
 #include "core/advice/figures.hpp"
 #include "core/advice/trials.hpp"
+#include "core/settings/changes.hpp"
 
 namespace fitscope {
 
 std::string_view nameOf(RemedyKind kind) {
     static constexpr std::array kNames = {
-        "int8",         "int8_io",     "stream_input", "recompute",    "lz4",
-        "xip",          "budget",      "runtime",      "board",        "crops",
-        "input_size",   "local_width", "width",        "stride_first", "drop_skip",
-        "narrow_skips", "add_skips",   "resize_conv",  "combination",  "kernels"};
+        "int8",        "int8_io",      "stream_input", "recompute",    "lz4",        "xip",
+        "budget",      "runtime",      "board",        "crops",        "input_size", "local_width",
+        "width",       "stride_first", "drop_skip",    "narrow_skips", "add_skips",  "resize_conv",
+        "combination", "kernels",      "rewrite"};
     return kNames.at(static_cast<std::size_t>(kind));
 }
 
@@ -27,13 +28,32 @@ Result<Advice> advise(const Analyzer& analyzer, const Settings& settings,
         return Advice{*before};
     }
     Trials trials(analyzer, *before, progress.stop);
-    const std::array families = {tryExportOptions, tryBudgets,      tryOtherTargets, tryInputSizes,
-                                 tryWidths,        tryArchitecture, tryCombinations};
+    // Each of the later changes would take a search of its own, so they start from the model as it
+    // is.
+    Settings unwritten = settings;
+    unwritten.whatIf.rewrite = false;
+    const Result<AnalysisPtr> plain = analyzer.analyze(unwritten, progress.stop);
+    if (!plain) {
+        return errorOf(plain);
+    }
+    std::optional<Trials> apart;
+    if (settings.whatIf.rewrite) {
+        apart.emplace(analyzer, *plain, progress.stop);
+    }
+    constexpr int kKeepingTheRewrite = 3;
+    const std::array families = {tryRewriting,  tryExportOptions, tryBudgets,      tryOtherTargets,
+                                 tryInputSizes, tryWidths,        tryArchitecture, tryCombinations};
     for (int done = 0; done < countOf(families); ++done) {
         if (progress.report) {
             progress.report(done, countOf(families));
         }
-        families[done](trials);
+        families[done](apart && done >= kKeepingTheRewrite ? *apart : trials);
+    }
+    for (Remedy& remedy : apart ? std::move(apart->advice().remedies) : std::vector<Remedy>()) {
+        if (standingOf(*remedy.result) > std::max(standingOf(**before), Standing::InDoubt)) {
+            remedy.arguments = argumentsFor(remedy.result->settings, settings);
+            trials.advice().remedies.push_back(std::move(remedy));
+        }
     }
     std::ranges::stable_sort(trials.advice().remedies, {}, [&](const Remedy& remedy) {
         return std::pair(remedy.retraining, standingOf(*remedy.result) <=

@@ -26,6 +26,7 @@ enum class RemedyKind : std::uint8_t {
     ResizeConv,
     Combination,
     Kernels,
+    Rewrite,
 };
 
 // As the JSON spells it: "input_size".
@@ -62,6 +63,9 @@ struct Change {
 
 [[nodiscard]] Result<Advice> advise(const Analyzer& analyzer, const Settings& settings,
                                     const Progress& progress = {});
+// For an analysis with --rewrite: "It takes 0.2% more MACs, 31 more operators and 4.20 KiB more
+// flash."
+[[nodiscard]] std::string priceOfRewrite(const Analysis& analysis);
 [[nodiscard]] std::vector<Change> changesBetween(const Analysis& before, const Analysis& after);
 
 }  // namespace fitscope

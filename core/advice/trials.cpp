@@ -17,19 +17,6 @@ bool failsBy(const Analysis& analysis, FailureKind kind) {
 
 }  // namespace
 
-Standing standingOf(const Analysis& analysis) {
-    switch (analysis.verdict.value_or(Verdict::CannotTell)) {
-        case Verdict::FitsFast:
-            return Standing::FitsOnChip;
-        case Verdict::FitsWithSlow:
-            return Standing::FitsWithSlow;
-        case Verdict::CannotTell:
-            return Standing::InDoubt;
-        default:
-            return Standing::Misses;
-    }
-}
-
 std::string fitsInWords(const Analysis& analysis) {
     return fmt::format(
         "{} {}", analysis.promises() ? "fits" : "may fit",

@@ -4,9 +4,6 @@
 
 namespace fitscope {
 
-// How good a result is, worst first.
-enum class Standing : std::uint8_t { Misses, InDoubt, FitsWithSlow, FitsOnChip };
-[[nodiscard]] Standing standingOf(const Analysis& analysis);
 // "fits", or "fits in fast memory alone". A closed compiler only "may fit".
 [[nodiscard]] std::string fitsInWords(const Analysis& analysis);
 
@@ -66,6 +63,7 @@ private:
 };
 
 // Each tries one family of changes, least invasive first.
+void tryRewriting(Trials& trials);
 void tryExportOptions(Trials& trials);
 void tryBudgets(Trials& trials);
 void tryOtherTargets(Trials& trials);

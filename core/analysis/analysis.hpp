@@ -2,6 +2,7 @@
 
 #include <memory>
 
+#include "core/analysis/rewriting.hpp"
 #include "core/graph/lifetimes.hpp"
 #include "core/graph/skips.hpp"
 #include "core/runtimes/registry.hpp"
@@ -31,7 +32,16 @@ struct ModelFacts {
     std::vector<OpId> floatOperators;  // Of a quantized model: those that stayed float.
     std::vector<Finding> findings;
     std::vector<std::string> warnings;
-    std::int64_t runs = 1;  // Inferences for one input: more than one with crops.
+    std::optional<Crops> crops = {};
+    // With --rewrite, all of the above is about the model as it would be written.
+    std::shared_ptr<const Rewriting> rewriting = {};
+
+    // Inferences for one input.
+    [[nodiscard]] std::int64_t runs() const { return crops ? crops->count() : 1; }
+    // Empty unless the model is rewritten.
+    [[nodiscard]] std::optional<Origin> originOf(OpId op) const;
+    // The region that an operator is a piece of, if any.
+    [[nodiscard]] const CutRegion* regionOf(OpId op) const;
 };
 
 // Budgets at which the verdict changes, margin included.
@@ -39,6 +49,9 @@ struct Thresholds {
     std::optional<Bytes> floor;
     std::optional<Bytes> noPoolFloor;
     std::optional<Bytes> untiled;
+    // Where a rewrite gains anything, the first two are those of the one that needs least, and this
+    // is what the model needs without it.
+    std::optional<Bytes> asItIs = {};
 };
 
 // Why there is no telling, where a size is to blame.
@@ -47,6 +60,8 @@ struct Doubt {
     std::string cause;  // A clause.
     std::string text;   // One clause for both.
 };
+
+class Analyzer;
 
 // A network always has at least one operator, and a plan at least one stage.
 struct Analysis {
@@ -66,6 +81,8 @@ struct Analysis {
     bool lowerBoundsOnly = false;  // Some size is unknown.
     bool realOffsets = true;
     std::optional<Buildable> buildable;
+    std::shared_ptr<const HandOff> handOff;
+    std::shared_ptr<const Analyzer> written;  // With --rewrite: that of the new model.
     // Under the default runtime: the same question under the one that such files usually run on.
     std::shared_ptr<const Analysis> usual;
 
@@ -84,5 +101,10 @@ struct Analysis {
 };
 
 using AnalysisPtr = std::shared_ptr<const Analysis>;
+
+// How good a result is, worst first.
+enum class Standing : std::uint8_t { Misses, InDoubt, FitsWithSlow, FitsOnChip };
+
+[[nodiscard]] Standing standingOf(const Analysis& analysis);
 
 }  // namespace fitscope

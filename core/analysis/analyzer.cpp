@@ -1,5 +1,9 @@
 #include "core/analysis/analyzer.hpp"
 
+#include <thread>
+
+#include "core/analysis/fitter.hpp"
+#include "core/analysis/fitting.hpp"
 #include "core/analysis/judge.hpp"
 #include "core/analysis/model_facts.hpp"
 #include "core/analysis/recent_cache.hpp"
@@ -20,19 +24,46 @@ public:
     RecentCache<Settings, Preparation> preparations;
 };
 
+// The slider, the remedies and the views may all want one search at once.
+class Analyzer::Searches {
+public:
+    Result<std::shared_ptr<const Fitter>> fitterFor(const Model& imported, const Settings& settings,
+                                                    const std::stop_token& stop) {
+        const Settings key = keyFor(Invalidates::Preparation, settings);
+        if (auto known = fitters_.find(key)) {
+            return known;
+        }
+        std::unique_lock turn(searching_, std::defer_lock);
+        while (!turn.try_lock()) {
+            throwIfStopped(stop);
+            std::this_thread::sleep_for(std::chrono::milliseconds(5));
+        }
+        return fitters_.findOrMake(key, [&] { return Fitter::search(imported, key, stop); });
+    }
+
+private:
+    RecentCache<Settings, Fitter> fitters_;
+    std::mutex searching_;
+};
+
 Result<AnalyzerPtr> Analyzer::open(const std::string& path, const std::stop_token& stop) {
     return importModel(path, stop).map([](Model model) {
         return std::make_shared<const Analyzer>(std::move(model));
     });
 }
 
-Analyzer::Analyzer(Model imported)
-    : imported_(std::move(imported)), cache_(std::make_unique<Cache>()) {}
+Analyzer::Analyzer(Model imported, std::shared_ptr<const Rewriting> rewriting)
+    : imported_(std::move(imported)),
+      rewriting_(std::move(rewriting)),
+      cache_(std::make_unique<Cache>()),
+      searches_(std::make_shared<Searches>()) {}
 
 Analyzer::~Analyzer() = default;
 
 std::unique_ptr<const Analyzer> Analyzer::fork() const {
-    return std::make_unique<const Analyzer>(imported_);
+    auto twin = std::make_unique<Analyzer>(imported_, rewriting_);
+    twin->searches_ = searches_;
+    return twin;
 }
 
 Result<std::shared_ptr<const Model>> Analyzer::infer(const std::vector<InputShape>& shapes,
@@ -50,8 +81,8 @@ Result<std::shared_ptr<const Analyzer::Preparation>> Analyzer::preparationFor(
     const auto makeFacts = [&] {
         return buildVariant(imported_, settings.inputShapes, settings.whatIf,
                             runtime.fusion(imported_.format), stop)
-            .map([](ModelVariant variant) {
-                return std::make_shared<const ModelFacts>(factsOf(std::move(variant)));
+            .map([&](ModelVariant variant) {
+                return std::make_shared<const ModelFacts>(factsOf(std::move(variant), rewriting_));
             });
     };
     const Settings key = keyFor(Invalidates::Preparation, settings);
@@ -71,8 +102,20 @@ Result<std::shared_ptr<const Analyzer::Preparation>> Analyzer::preparationFor(
     return preparation;
 }
 
+Result<std::shared_ptr<const Analyzer::Preparation>> Analyzer::preparationOf(
+    const Analysis& analysis, const std::stop_token& stop) const {
+    return analysis.written
+               ? analysis.written->preparationFor(settingsOfWritten(analysis.settings), stop)
+               : preparationFor(analysis.settings, stop);
+}
+
 Result<Analysis> Analyzer::judged(const Settings& settings, const std::stop_token& stop) const {
     throwIfStopped(stop);
+    if (settings.whatIf.rewrite) {
+        return searches_->fitterFor(imported_, settings, stop)
+            .and_then([&](const auto& fitter) { return fitter->choose(settings, stop); })
+            .map_error([&](const Error& error) { return inFile(error, imported_.path).value(); });
+    }
     return preparationFor(settings, stop).map([&](const std::shared_ptr<const Preparation>& ready) {
         Outcome outcome = ready->prepared->plan(settings.target);
         FlashFigures& flash = outcome.flash;
@@ -101,7 +144,7 @@ Result<AnalysisPtr> Analyzer::analyze(const Settings& settings, const std::stop_
 }
 
 Status Analyzer::check(const Analysis& analysis, const std::stop_token& stop) const {
-    return preparationFor(analysis.settings, stop)
+    return preparationOf(analysis, stop)
         .and_then([&](const std::shared_ptr<const Preparation>& ready) {
             return ready->prepared->check(analysis.network(), analysis.plan, stop);
         });
@@ -112,7 +155,7 @@ Result<std::vector<StageTrace>> Analyzer::trace(const Analysis& analysis,
     if (!analysis.failures.empty()) {
         return badInput("no plan fits");
     }
-    return preparationFor(analysis.settings, stop)
+    return preparationOf(analysis, stop)
         .and_then([&](const std::shared_ptr<const Preparation>& ready) {
             return ready->prepared->trace(analysis.plan, analysis.settings.target, stop);
         });

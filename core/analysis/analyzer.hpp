@@ -13,7 +13,8 @@ class Analyzer {
 public:
     [[nodiscard]] static Result<std::shared_ptr<const Analyzer>> open(
         const std::string& path, const std::stop_token& stop = {});
-    explicit Analyzer(Model imported);
+    // `rewriting` tells how a model that is in no file yet came about.
+    explicit Analyzer(Model imported, std::shared_ptr<const Rewriting> rewriting = {});
     ~Analyzer();
     Analyzer(const Analyzer&) = delete;
     Analyzer& operator=(const Analyzer&) = delete;
@@ -30,12 +31,19 @@ public:
     [[nodiscard]] Status check(const Analysis& analysis, const std::stop_token& stop = {}) const;
     [[nodiscard]] Result<std::vector<StageTrace>> trace(const Analysis& analysis,
                                                         const std::stop_token& stop = {}) const;
-    // The same model with a cache of its own, for work that tries many variants.
+    // The same model with a cache of its own, for work that tries many variants. Only the search
+    // for rewrites stays shared.
     [[nodiscard]] std::unique_ptr<const Analyzer> fork() const;
 
 private:
+    friend class Fitter;
     struct Preparation;
     class Cache;
+    class Searches;
+
+    // An analysis with --rewrite was prepared by the new model's analyzer.
+    [[nodiscard]] Result<std::shared_ptr<const Preparation>> preparationOf(
+        const Analysis& analysis, const std::stop_token& stop) const;
 
     [[nodiscard]] Result<std::shared_ptr<const Preparation>> preparationFor(
         const Settings& settings, const std::stop_token& stop) const;
@@ -44,7 +52,9 @@ private:
                                           const std::stop_token& stop) const;
 
     Model imported_;
+    std::shared_ptr<const Rewriting> rewriting_;
     std::unique_ptr<Cache> cache_;
+    std::shared_ptr<Searches> searches_;
 };
 
 using AnalyzerPtr = std::shared_ptr<const Analyzer>;

@@ -97,6 +97,7 @@ Analysis judge(const Settings& settings, std::shared_ptr<const ModelFacts> facts
     analysis.estimate = outcome.estimate || settings.whatIf.asInt8;
     analysis.realOffsets = outcome.realOffsets;
     analysis.buildable = std::move(outcome.buildable);
+    analysis.handOff = std::move(outcome.handOff);
     warnOfOptions(analysis);
     judgeNpu(analysis);
     if (!outcome.judgedFlash) {

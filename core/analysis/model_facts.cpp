@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/base/text.hpp"
 #include "core/passes/whatif/quantize.hpp"
 
 namespace fitscope {
@@ -40,9 +41,20 @@ std::vector<OpId> operatorsThatStayedFloat(const Network& network) {
     return std::ranges::any_of(network.operators, isQuantized) ? found : std::vector<OpId>();
 }
 
+void addRewriting(ModelFacts& facts, const std::shared_ptr<const Rewriting>& rewriting) {
+    facts.rewriting = rewriting;
+    facts.crops = rewriting->crops;
+    std::ranges::copy_if(rewriting->warnings, std::back_inserter(facts.warnings),
+                         [&](const std::string& each) { return !contains(facts.warnings, each); });
+    if (rewriting->cutsMemory) {
+        facts.findings.push_back(
+            {FindingKind::Rewritten, "It is rewritten. " + join(rewriting->steps, " ")});
+    }
+}
+
 }  // namespace
 
-ModelFacts factsOf(ModelVariant variant) {
+ModelFacts factsOf(ModelVariant variant, const std::shared_ptr<const Rewriting>& rewriting) {
     const auto shared = std::make_shared<const Network>(std::move(variant.network));
     const Network& network = *shared;
     Network twin = network;
@@ -72,10 +84,13 @@ ModelFacts factsOf(ModelVariant variant) {
     }
     facts.type = network.mainType();
     facts.floatOperators = operatorsThatStayedFloat(network);
-    facts.runs = variant.runs;
+    facts.crops = variant.crops;
     facts.warnings = variant.model->warnings;
     facts.warnings.insert(facts.warnings.end(), variant.warnings.begin(), variant.warnings.end());
     facts.findings = explainModel(facts);
+    if (rewriting) {
+        addRewriting(facts, rewriting);
+    }
     return facts;
 }
 

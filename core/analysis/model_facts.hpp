@@ -5,7 +5,8 @@
 
 namespace fitscope {
 
-[[nodiscard]] ModelFacts factsOf(ModelVariant variant);
+[[nodiscard]] ModelFacts factsOf(ModelVariant variant,
+                                 const std::shared_ptr<const Rewriting>& rewriting = {});
 
 // The peak in words: what is alive at it, and where its skips come from. Then what else in the
 // model takes memory that a user might not expect.

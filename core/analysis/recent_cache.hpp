@@ -16,6 +16,8 @@ class RecentCache {
 public:
     using Pointer = std::shared_ptr<const Value>;
 
+    explicit RecentCache(std::size_t capacity = 8) : capacity_(capacity) {}
+
     [[nodiscard]] Pointer find(const Key& key) {
         const std::scoped_lock lock(mutex_);
         return findLocked(key);
@@ -33,7 +35,7 @@ public:
         }
         if (made) {
             entries_.emplace_front(key, *made);
-            if (entries_.size() > kCapacity) {
+            if (entries_.size() > capacity_) {
                 entries_.pop_back();
             }
         }
@@ -41,8 +43,6 @@ public:
     }
 
 private:
-    static constexpr std::size_t kCapacity = 8;
-
     Pointer findLocked(const Key& key) {
         const auto found = std::ranges::find(entries_, key, &std::pair<Key, Pointer>::first);
         if (found == entries_.end()) {
@@ -52,6 +52,7 @@ private:
         return found->second;
     }
 
+    std::size_t capacity_;
     std::mutex mutex_;
     std::list<std::pair<Key, Pointer>> entries_;
 };

@@ -2,7 +2,7 @@
 
 #include <map>
 
-#include "core/planner/regions.hpp"
+#include "core/graph/regions.hpp"
 
 namespace fitscope {
 namespace {

@@ -18,6 +18,19 @@ struct Range {
     bool operator==(const Range&) const = default;
 };
 
+// Empty if they do not meet.
+[[nodiscard]] inline Range overlapOf(const Range& a, const Range& b) {
+    return {std::max(a.begin, b.begin), std::min(a.end, b.end)};
+}
+
+// The least that holds both. An empty one counts for nothing.
+[[nodiscard]] inline Range hullOf(const Range& a, const Range& b) {
+    if (a.empty() || b.empty()) {
+        return a.empty() ? b : a;
+    }
+    return {std::min(a.begin, b.begin), std::max(a.end, b.end)};
+}
+
 // Operators, both ends included.
 struct OpRange {
     OpId first;

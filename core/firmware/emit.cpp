@@ -22,19 +22,6 @@ const std::vector<SourceFile>& shippedFiles() {
     return kFiles;
 }
 
-// Nothing that is left can end a comment, continue a line or form a trigraph.
-std::string inComment(std::string_view text) {
-    std::string safe = shortened(validUtf8(text));
-    std::ranges::replace_if(
-        safe,
-        [](unsigned char letter) {
-            return letter >= 128 || (std::isalnum(letter) == 0 &&
-                                     !mentions(" .,:-", std::string(1, static_cast<char>(letter))));
-        },
-        '_');
-    return safe;
-}
-
 std::string literalOf(float number) {
     if (std::isnan(number)) {
         return "NAN";
@@ -165,6 +152,18 @@ std::string filledIn(std::string_view text, const std::map<std::string_view, std
 }
 
 }  // namespace
+
+std::string inComment(std::string_view text) {
+    std::string safe = shortened(validUtf8(text));
+    std::ranges::replace_if(
+        safe,
+        [](unsigned char letter) {
+            return letter >= 128 || (std::isalnum(letter) == 0 &&
+                                     !mentions(" .,:-", std::string(1, static_cast<char>(letter))));
+        },
+        '_');
+    return safe;
+}
 
 Status checkName(std::string_view name) {
     constexpr std::size_t kLongest = 40;

@@ -16,6 +16,9 @@ struct SourceFile {
 // Every file that is emitted has this near its top.
 inline constexpr std::string_view kEmittedMark = "Copyright 2026 The fitscope authors. You may use";
 
+// Nothing that is left can end a comment, continue a line or form a trigraph.
+[[nodiscard]] std::string inComment(std::string_view text);
+
 // Whether it can be the prefix of the files, functions and macros.
 [[nodiscard]] Status checkName(std::string_view name);
 

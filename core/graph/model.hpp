@@ -19,6 +19,8 @@ enum class Format : std::uint8_t { Onnx, TfLite };
 // markers of Slice are larger, and they need no precision.
 using Numbers = std::vector<double>;
 
+class Patchwork;
+
 // Where the elements of a constant lie. Analysis never reads them; readElements does.
 struct Payload {
     // Little-endian elements, or a whole ONNX TensorProto that lists them in a typed field.
@@ -31,6 +33,7 @@ struct Payload {
     DataType type = DataType::Unknown;
     std::int64_t count = 0;
     Encoding encoding = Encoding::Raw;
+    std::shared_ptr<const Patchwork> unwritten = {};  // It stands in for `file`.
 };
 
 // TFLite keeps these beside a tensor. In ONNX they are inputs of its Dequantize node.
@@ -102,6 +105,7 @@ struct Node {
     std::vector<ValueId> captures;  // Outer values that its bodies read.
     // Its place among its graph's nodes in the file: that of the call, for a node of a function.
     int fileIndex = -1;
+    bool inlined = false;  // It is a node of a function.
 
     [[nodiscard]] bool isTfLiteCustom() const { return domain == "tflite.custom"; }
 

@@ -4,6 +4,7 @@
 
 #include "core/base/encoding.hpp"
 #include "core/base/files.hpp"
+#include "core/base/patchwork.hpp"
 #include "core/import/elements.hpp"
 #include "core/import/onnx/typed_fields.hpp"
 
@@ -38,10 +39,11 @@ double Elements::operator[](std::int64_t index) const {
 }
 
 Result<Elements> readElements(const Payload& payload) {
-    Result<std::string> bytes = readFileRange(payload.file, payload.offset, payload.length);
-    if (stampOf(payload.file) != payload.stamp) {
-        return changedSinceOpened(payload.file);
-    }
+    const Range place = {payload.offset, payload.offset + payload.length};
+    Patchwork inFileAlone;
+    inFileAlone.append(payload.file, payload.stamp, place);
+    Result<std::string> bytes =
+        payload.unwritten ? payload.unwritten->read(place) : inFileAlone.readAll();
     if (!bytes) {
         return errorOf(bytes);
     }

@@ -67,4 +67,24 @@ Result<Model> importModel(std::istream& stream, Bytes size, const std::string& p
     return model;
 }
 
+Result<Model> importModel(const std::shared_ptr<const Patchwork>& content, const std::string& path,
+                          const std::stop_token& stop) {
+    const std::unique_ptr<std::streambuf> buffer = content->open();
+    std::istream stream(buffer.get());
+    return importModel(stream, content->size(), path, stop).map([&](Model model) {
+        model.stamp.size = content->size();
+        for (Value& value : model.values) {
+            if (value.payload && value.payload->file == path) {
+                value.payload->unwritten = content;
+            }
+            if (value.channelScales) {
+                ChannelScales scales = *value.channelScales;
+                scales.scales.unwritten = scales.zeroPoints.unwritten = content;
+                value.channelScales = std::make_shared<const ChannelScales>(std::move(scales));
+            }
+        }
+        return model;
+    });
+}
+
 }  // namespace fitscope

@@ -7,6 +7,13 @@ namespace fitscope {
 
 enum class Objective : std::uint8_t { Balanced, Traffic };
 
+// Which bytes the tensors of a rewritten .tflite may share. docs/fitting.md has the rules.
+enum class Sharing : std::uint8_t { Portable, Strict };
+
+[[nodiscard]] constexpr std::string_view nameOf(Sharing sharing) {
+    return sharing == Sharing::Strict ? "strict" : "portable";
+}
+
 // The options that a runtime must list to be given them.
 namespace option {
 inline constexpr std::string_view kObjective = "--objective";
@@ -23,6 +30,9 @@ struct PlanOptions {
     bool streamInput = false;
     bool xip = false;
     bool lz4 = false;
+    // For a rewritten model.
+    Sharing sharing = Sharing::Portable;
+    bool strip = false;
     bool operator==(const PlanOptions&) const = default;
 };
 

@@ -35,7 +35,8 @@ std::string_view nameOf(FindingKind kind) {
                                           "cpu_fallback",
                                           "npu_or_cpu",
                                           "unlisted_operator",
-                                          "upper_bound"};
+                                          "upper_bound",
+                                          "rewritten"};
     return kNames.at(static_cast<std::size_t>(kind));
 }
 

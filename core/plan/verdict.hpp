@@ -48,6 +48,7 @@ enum class FindingKind : std::uint8_t {
     NpuOrCpu,
     UnlistedOperator,
     UpperBound,
+    Rewritten,
 };
 
 // Something worth telling the user, in whole sentences.

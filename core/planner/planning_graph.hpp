@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/graph/lifetimes.hpp"
-#include "core/planner/regions.hpp"
+#include "core/graph/regions.hpp"
 
 namespace fitscope {
 

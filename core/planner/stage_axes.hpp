@@ -4,8 +4,8 @@
 #include <optional>
 #include <vector>
 
+#include "core/graph/regions.hpp"
 #include "core/plan/plan.hpp"
-#include "core/planner/regions.hpp"
 
 // One axis of a stage under one tile size, worked out backwards from the stage's last operator.
 // A slot stands for a tensor, or for the loop of an operator that has no tiled output.

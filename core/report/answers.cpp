@@ -2,6 +2,7 @@
 
 #include "core/base/text.hpp"
 #include "core/report/cells.hpp"
+#include "core/report/fit_topics.hpp"
 #include "core/report/run_topics.hpp"
 #include "core/report/topics.hpp"
 
@@ -85,6 +86,7 @@ Blocks analyzeAnswer(const Analysis& analysis, const Neighbours& neighbours,
     blocks.addList("What breaks", failureSentences(analysis, kMostFailuresInTerminal));
     blocks.add(HeadingBlock{"Figures"});
     blocks.add(TableBlock{figureTable(analysis), false});
+    blocks.add(rewriteTopic(analysis));
     blocks.addList("Findings", findingSentences(analysis));
     blocks.addTopic("Other budgets", otherBudgets(analysis, neighbours));
     if (neighbours.tiled) {
@@ -112,9 +114,16 @@ Blocks runAnswer(const Analysis& analysis, const RunResult& result, const std::s
 
 Blocks compileAnswer(const Analysis& analysis, const std::string& folder, const std::string& name) {
     Blocks blocks = openingOf(analysis);
-    blocks.addTopic("Firmware", firmwareTopics(analysis));
-    blocks.addText(
-        fmt::format("The C source is in {}, where {}.md says how to call it.", folder, name));
+    if (analysis.handOff) {
+        blocks.add(rewriteTopic(analysis));
+        blocks.add(handOffTopic(analysis));
+        blocks.addText(
+            fmt::format("The model's array is in {}, and the header says how to call it.", folder));
+    } else {
+        blocks.addTopic("Firmware", firmwareTopics(analysis));
+        blocks.addText(
+            fmt::format("The C source is in {}, where {}.md says how to call it.", folder, name));
+    }
     blocks.addList("Warnings", analysis.warnings);
     return blocks;
 }

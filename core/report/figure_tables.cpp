@@ -152,8 +152,8 @@ void addModelFigures(FigureRows& rows, const Analysis& analysis) {
     rows.add("Work", fmt::format("{}{} MACs, {} parameters", analysis.lowerBoundsOnly ? "≥ " : "",
                                  formatMagnitude(network.macs()),
                                  formatMagnitude(network.parameterCount())));
-    if (facts.runs > 1) {
-        rows.add("Crops", counted(facts.runs, "inference") + " for one input");
+    if (facts.runs() > 1) {
+        rows.add("Crops", counted(facts.runs(), "inference") + " for one input");
     }
 }
 

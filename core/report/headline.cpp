@@ -1,3 +1,4 @@
+#include "core/advice/remedies.hpp"
 #include "core/analysis/tile_geometry.hpp"
 #include "core/base/encoding.hpp"
 #include "core/base/sizes.hpp"
@@ -308,6 +309,11 @@ std::vector<std::string> notesOn(const Analysis& analysis) {
         if (!refusal.cure.empty()) {
             notes.push_back(refusal.cure);
         }
+    }
+    if (const auto& rewriting = analysis.facts->rewriting; rewriting && rewriting->cutsMemory) {
+        notes.push_back(std::string(
+            trimmed(fmt::format("This is the rewritten model. {} {}", priceOfRewrite(analysis),
+                                analysis.runtime().wording.onRewrite))));
     }
     if (analysis.buildable) {
         notes.push_back(buildNote(analysis));

@@ -31,7 +31,8 @@ Json modelJson(const Analysis& analysis) {
             {"macs", network.macs()},
             {"parameters", network.parameterCount()},
             {"state_bytes", network.stateBytes()},
-            {"runs", analysis.facts->runs},
+            {"runs", analysis.facts->runs()},
+            {"crops", cropsJson(analysis.facts->crops)},
             {"float_operators", analysis.facts->floatOperators},
             {"changes", modelChanges(analysis.settings)}};
 }
@@ -168,6 +169,17 @@ Json memoryJson(const ModelFacts& facts, const MemoryFigures& memory) {
     return object;
 }
 
+Json cropsJson(const std::optional<Crops>& crops) {
+    if (!crops) {
+        return nullptr;
+    }
+    return {{"size", crops->size},
+            {"rows", crops->origins[kRows]},
+            {"columns", crops->origins[kColumns]},
+            {"receptive_field", orNull(crops->receptiveField)},
+            {"changed_share", orNull(crops->changedShare)}};
+}
+
 Json outcomeJson(const Analysis& analysis) {
     const Headline headline = headlineOf(analysis);
     Json object = {{"target", targetJson(analysis.settings.target)}};
@@ -195,6 +207,7 @@ Json analysisDocument(const Analysis& analysis) {
                                   [&](const Stage& stage) { return stageJson(network, stage); });
     document["findings"] = jsonList(
         analysis.findings, [&](const Finding& finding) { return findingJson(network, finding); });
+    document["resolver"] = analysis.handOff ? Json(analysis.handOff->setUp) : Json();
     document["usual_runtime"] = analysis.usual ? outcomeJson(*analysis.usual) : Json();
     document["pools"] = jsonList(analysis.pools, poolUseJson);
     document["assumptions"] = analysis.runtime().wording.assumptions;

@@ -18,6 +18,7 @@ template <typename Items, typename Convert>
 [[nodiscard]] Json newDocument();
 [[nodiscard]] Json verdictJson(const std::optional<Verdict>& verdict);
 [[nodiscard]] Json memoryJson(const ModelFacts& facts, const MemoryFigures& memory);
+[[nodiscard]] Json cropsJson(const std::optional<Crops>& crops);
 // The target, verdict, memory and flash, without the stages.
 [[nodiscard]] Json outcomeJson(const Analysis& analysis);
 [[nodiscard]] Json analysisDocument(const Analysis& analysis);

@@ -4,6 +4,7 @@
 #include "core/base/escape.hpp"
 #include "core/base/text.hpp"
 #include "core/report/cells.hpp"
+#include "core/report/fit_topics.hpp"
 #include "core/settings/changes.hpp"
 
 namespace fitscope {
@@ -110,6 +111,9 @@ Table subjectTable(const Analysis& analysis) {
     }
     table.rows.push_back({{"Target"}, {targetSummary(settings.target)}});
     table.rows.push_back({{"Runtime"}, {runtimeSummary(analysis.runtime())}});
+    if (analysis.handOff) {
+        table.rows.push_back({{"Arena"}, {arenaLine(*analysis.handOff)}});
+    }
     return table;
 }
 
@@ -136,7 +140,9 @@ std::vector<std::string> findingSentences(const Analysis& analysis) {
     std::vector<std::string> sentences;
     sentences.reserve(analysis.findings.size());
     for (const Finding& finding : analysis.findings) {
-        sentences.push_back(finding.text);
+        if (finding.kind != FindingKind::Rewritten) {  // It has a topic of its own.
+            sentences.push_back(finding.text);
+        }
     }
     return sentences;
 }

@@ -10,6 +10,7 @@
 #include "core/base/text.hpp"
 #include "core/firmware/emit.hpp"
 #include "core/import/elements.hpp"
+#include "core/run/fitted_file.hpp"
 
 namespace fitscope {
 namespace {
@@ -68,7 +69,7 @@ Status makeFolder(const std::filesystem::path& folder) {
 }
 
 Status requireOurs(const std::string& path) {
-    constexpr Bytes kHeadBytes = 200;
+    constexpr Bytes kHeadBytes = 400;
     const Bytes size = stampOf(path).size;
     if (size > 0 && !mentions(readFileRange(path, 0, std::min(size, kHeadBytes)).value_or(""),
                               firmware::kEmittedMark)) {
@@ -77,6 +78,21 @@ Status requireOurs(const std::string& path) {
                       path);
     }
     return {};
+}
+
+Result<std::vector<firmware::SourceFile>> sourcesFor(const Analyzer& analyzer,
+                                                     const Analysis& analysis,
+                                                     const std::string& name,
+                                                     const std::stop_token& stop) {
+    const std::string origin = fileNameOf(analysis.model().path);
+    if (analysis.handOff) {
+        return contentOf(analysis, stop).map([&](const std::string& content) {
+            return analysis.handOff->sources(content, name, origin);
+        });
+    }
+    return checkedWeights(analyzer, analysis, stop).map([&](const firmware::Weights& weights) {
+        return firmware::emitSources(*analysis.buildable.value().program, weights, name, origin);
+    });
 }
 
 }  // namespace
@@ -116,6 +132,13 @@ Status checkBuildable(const Analysis& analysis) {
     }
     return analysis.hasWorkingPlan() ? Status()
                                      : Status(badInput("no plan is known to fit these budgets"));
+}
+
+Status checkExportable(const Analysis& analysis) {
+    if (!analysis.handOff) {
+        return checkBuildable(analysis);
+    }
+    return analysis.hasWorkingPlan() ? Status() : Status(badInput("it does not fit these budgets"));
 }
 
 double RunResult::Output::real(std::int64_t index) const {
@@ -194,15 +217,14 @@ Status writeOutputs(const RunResult& result, const std::string& folder) {
 Result<std::vector<std::string>> writeFirmware(const Analyzer& analyzer, const Analysis& analysis,
                                                const std::string& folder, const std::string& name,
                                                const std::stop_token& stop) {
-    const Result<firmware::Weights> weights =
-        firmware::checkName(name).and_then([&] { return checkBuildable(analysis); }).and_then([&] {
-            return checkedWeights(analyzer, analysis, stop);
+    const Result<std::vector<firmware::SourceFile>> sources =
+        firmware::checkName(name).and_then([&] { return checkExportable(analysis); }).and_then([&] {
+            return sourcesFor(analyzer, analysis, name, stop);
         });
-    if (!weights) {
-        return errorOf(weights);
+    if (!sources) {
+        return errorOf(sources);
     }
-    const std::vector<firmware::SourceFile> files = firmware::emitSources(
-        *analysis.buildable.value().program, *weights, name, fileNameOf(analysis.model().path));
+    const std::vector<firmware::SourceFile>& files = *sources;
     Status status;
     for (const firmware::SourceFile& file : files) {
         status = status.and_then([&] { return requireOurs(fromPath(toPath(folder) / file.path)); });

@@ -18,6 +18,9 @@ namespace fitscope {
 // Refuses another runtime's plan, an obstacle, and a plan that does not fit.
 [[nodiscard]] Status checkBuildable(const Analysis& analysis);
 
+// The same, but it takes another runtime's plan if the model's file can be handed to that.
+[[nodiscard]] Status checkExportable(const Analysis& analysis);
+
 struct RunRequest {
     std::vector<std::string> files;  // "FILE" for the next input that has none, or "NAME:FILE".
     std::optional<PixelRange> pixelRange = {};
@@ -53,7 +56,8 @@ struct RunResult {
 
 inline constexpr const char* kDefaultFirmwareName = "model";
 
-// Returns the files' paths within the folder. It replaces only files that fitscope wrote.
+// Our own plan as C, or the analysis's hand-off. Returns the files' paths within the folder. It
+// replaces only files that fitscope wrote.
 [[nodiscard]] Result<std::vector<std::string>> writeFirmware(const Analyzer& analyzer,
                                                              const Analysis& analysis,
                                                              const std::string& folder,

@@ -5,6 +5,7 @@
 
 #include "core/base/ranges.hpp"
 #include "core/check/traffic.hpp"
+#include "core/fit/costs.hpp"
 #include "core/passes/fuse/fuse.hpp"
 #include "core/plan/options.hpp"
 #include "core/plan/verdict.hpp"
@@ -64,7 +65,19 @@ struct PoolUse {
 
 namespace firmware {
 struct Program;
-}
+struct SourceFile;
+}  // namespace firmware
+
+// What firmware needs to run a model's own file on a runtime that is not ours.
+struct HandOff {
+    std::string_view arenaName;  // "kTensorArenaSize"
+    Bytes arenaBytes = 0;
+    std::vector<std::string> setUp;  // Lines of code that register its operators.
+    // `file` is the model's content, `name` has passed checkName, and `origin` is for a comment.
+    std::function<std::vector<firmware::SourceFile>(std::string_view file, const std::string& name,
+                                                    const std::string& origin)>
+        sources;
+};
 
 // Whether a plan can be run here and compiled to C.
 struct Buildable {
@@ -86,6 +99,7 @@ struct Outcome {
     bool realOffsets = true;                  // False where buffers are packed only to be drawn.
     bool judgedFlash = false;                 // The verdict already covers the flash budget.
     std::optional<Buildable> buildable = {};  // Only for fitscope's own runtimes.
+    std::shared_ptr<const HandOff> handOff = {};
 };
 
 // What a runtime is asked to prepare for.
@@ -138,6 +152,7 @@ struct Wording {
     std::string_view inFlash = "weights";
     // Given where its ladder of other budgets leaves the slow pool out, to say why.
     std::string_view ladderOfFastAlone = {};
+    std::string_view onRewrite = {};  // Why a rewrite might not gain what the figures say.
 };
 
 // All that the rest of fitscope knows of a runtime. Nothing outside its folder asks which it is.
@@ -155,6 +170,9 @@ struct Runtime {
     FusionRules (*fusion)(Format format) = [](Format) { return FusionRules(); };
     std::unique_ptr<Prepared> (*prepare)(const Subject& subject,
                                          const std::stop_token& stop) = nullptr;
+    // What a rewrite costs it. Without them, or if they are null, only live tensors count.
+    std::unique_ptr<fit::Costs> (*rewriteCosts)(const rewrite::Source& source,
+                                                KernelSet kernels) = nullptr;
 
     [[nodiscard]] bool honours(std::string_view option) const { return contains(options, option); }
 };

@@ -14,6 +14,12 @@ Result<Objective> parseObjective(std::string_view text) {
     });
 }
 
+Result<Sharing> parseSharing(std::string_view text) {
+    return rows::either("strict", "portable").parse(text).map([](bool strict) {
+        return strict ? Sharing::Strict : Sharing::Portable;
+    });
+}
+
 std::vector<Setting> targetRows() {
     constexpr auto kTarget = &Settings::target;
     return {
@@ -78,11 +84,38 @@ std::vector<Setting> planRows() {
             kOptions, &PlanOptions::maxRecomputePercent,
             rows::percent({.most = 100'000, .inWords = "from 0 to 100000 percent"}),
             {.text = {option::kMaxRecompute, "PERCENT", "max_recompute_percent",
-                      "For tiled: the most extra MACs a stage (10)"},
+                      "The most extra MACs: of a tiled stage, or of a rewritten model (10)"},
              .invalidates = Invalidates::Preparation,
              .perRuntime = true,
+             .forRewrite = true,
              .menu = {{"Most &recompute",
-                       "The most extra arithmetic that a stage may spend, in percent.", "", "%"}}}),
+                       "The most extra arithmetic that a tiled stage or a rewritten model may "
+                       "spend, in percent.",
+                       "", "%"}}}),
+        rows::field(
+            kOptions, &PlanOptions::sharing,
+            rows::named(parseSharing, [](Sharing rules) { return std::string(nameOf(rules)); }),
+            {.text = {"--sharing", "RULES", "sharing",
+                      "For a rewritten .tflite: portable (default) or strict"},
+             .invalidates = Invalidates::Preparation,
+             .perRuntime = true,
+             .forRewrite = true,
+             .menu = {{"Rewrite with &portable sharing",
+                       "Tensors share bytes where the reference kernels, CMSIS-NN and ESP-NN all "
+                       "allow it.",
+                       "portable"},
+                      {"Rewrite with stri&ct sharing",
+                       "Tensors that are alive together share no byte. For kernels that nobody has "
+                       "examined.",
+                       "strict"}}}),
+        rows::field(kOptions, &PlanOptions::strip, rows::flag(),
+                    {.text = {"--strip", "", "strip",
+                              "For a rewritten .tflite: leave out tensor names and ranges"},
+                     .invalidates = Invalidates::Preparation,
+                     .perRuntime = true,
+                     .forRewrite = true,
+                     .menu = {{"Strip &names when rewriting",
+                               "Saves flash: no kernel reads the names and ranges of tensors."}}}),
         rows::field(
             kOptions, &PlanOptions::streamInput, rows::flag(),
             {.text = {option::kStreamInput, "", "stream_input",
@@ -103,7 +136,7 @@ std::vector<Setting> planRows() {
              .invalidates = Invalidates::Preparation,
              .perRuntime = true,
              .warnsIfIgnored = true,
-             .menu = {{"&Compress weights with LZ4",
+             .menu = {{"Compress weights with &LZ4",
                        "It saves flash, and reserves fast memory for the unpacked weights.",
                        "lz4"}}}),
         rows::inputShapes({.text = {"--input-shape", "[NAME:]SHAPE", "input_shapes",
@@ -142,6 +175,11 @@ std::string widthInWords(const WhatIf& whatIf) {
 
 std::vector<Setting> whatIfRows() {
     return {
+        whatIfFlag({"--rewrite", "", "rewrite", "Analyse the model as fit would write it"},
+                   &WhatIf::rewrite, "rewritten",
+                   {{"Re&write to fit",
+                     "Cut the model into bands that compute the same in less memory, on the same "
+                     "runtime."}}),
         whatIfFlag({"--as-int8", "", "as_int8", "Analyse a float model as if quantized"},
                    &WhatIf::asInt8, "int8",
                    {{"Estimate as &int8", "Analyse a float model as if it were quantized."}}),
@@ -192,7 +230,8 @@ bool Setting::differs(const Settings& a, const Settings& b) const {
 }
 
 bool Setting::appliesTo(const Settings& settings) const {
-    return !perRuntime || runtimeOf(settings.target.runtime).honours(text.option);
+    return !perRuntime || (forRewrite && settings.whatIf.rewrite) ||
+           runtimeOf(settings.target.runtime).honours(text.option);
 }
 
 std::string Setting::shortestName() const {

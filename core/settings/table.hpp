@@ -45,6 +45,7 @@ struct Setting {
     bool setByBoard = false;
     bool perRuntime = false;  // Only the runtimes that list it take it.
     bool warnsIfIgnored = false;
+    bool forRewrite = false;  // A rewrite takes it, whatever the runtime.
     std::vector<MenuEntry> menu = {};
     std::function<Words()> choices = {};  // For --help, where they are not fixed.
 

@@ -4,7 +4,7 @@
 
 #include "core/base/text.hpp"
 #include "core/firmware/lower/lowering.hpp"
-#include "core/planner/regions.hpp"
+#include "core/graph/regions.hpp"
 
 // Kernels that sum or compare values of one channel: pools, reductions and interpolation.
 namespace fitscope::firmware {

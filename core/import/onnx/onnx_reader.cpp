@@ -179,6 +179,7 @@ private:
             }
             for (std::size_t at = firstNew; at < linked.size(); ++at) {
                 linked[at].fileIndex = static_cast<int>(index);
+                linked[at].inlined = function != stored_.functions.end();
             }
         }
     }

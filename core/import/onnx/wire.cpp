@@ -37,6 +37,7 @@ Wire::Wire(std::istream& stream, Bytes size, Allowance& allowance)
 
 void Wire::readFields(const OnField& onField) {
     while (input_.BytesUntilLimit() > 0) {
+        fieldStart_ = input_.CurrentPosition();
         const std::uint32_t tag = input_.ReadTag();
         requireIntact(tag >> 3 != 0);
         allowance_.addBytes(kFieldBytes);

@@ -29,6 +29,8 @@ public:
     void readFloats(Numbers& list, DataType type = DataType::Float32);
 
     [[nodiscard]] bool holdsBytes() const;
+    // Where the tag of the latest field lies in the file.
+    [[nodiscard]] Bytes fieldStart() const { return fieldStart_; }
     // Where the field's bytes lie in the file. They are copied only if `content` is given and they
     // are few.
     Range passBytes(std::string* content, Bytes mostCopied);
@@ -53,6 +55,7 @@ private:
     google::protobuf::io::CodedInputStream input_;
     Allowance& allowance_;
     int wireType_ = 0;
+    Bytes fieldStart_ = 0;
     bool unread_ = false;
 };
 

@@ -45,6 +45,9 @@ void Inference::run() {
         inferBody(body, true);
     }
     warnOfGrownBatch(model_);
+    if (model_.reshaped) {
+        model_.offlineOffsets.clear();  // They hold only for the sizes that they were made for.
+    }
 }
 
 void Inference::inferBody(int index, bool live) {

@@ -12,11 +12,6 @@
 namespace fitscope {
 namespace {
 
-// Neighbouring crops share a quarter of their size.
-std::int64_t cropsAlong(std::int64_t length, std::int64_t crop) {
-    return 1 + ceilDivide(length - crop, crop - (crop / 4));
-}
-
 class VariantBuilder {
 public:
     VariantBuilder(const Model& imported, std::vector<InputShape> shapes, WhatIf whatIf,
@@ -99,12 +94,17 @@ private:
         if (crop.height < 1 || crop.width < 1 || crop.height > height || crop.width > width) {
             return badInput("a crop must lie within the input of {}x{}", height, width);
         }
-        variant_.runs = cropsAlong(height, crop.height) * cropsAlong(width, crop.width);
+        constexpr std::int64_t kMostCropsAlong = 1'000'000;
+        if (std::max(cropsAlong(height, crop.height), cropsAlong(width, crop.width)) >
+            kMostCropsAlong) {
+            return badInput("it would take over a million crops along one axis");
+        }
+        const Crops& crops =
+            variant_.crops.emplace(layOutCrops(full, *input, {crop.height, crop.width}));
         variant_.warnings.push_back(
-            fmt::format("The figures are for one of {} crops that overlap by a quarter. Results "
-                        "change near the seams, and the "
-                        "whole input and output are not counted.",
-                        variant_.runs));
+            fmt::format("The figures are for one of {} crops that overlap by at least a quarter, "
+                        "and leave out the whole input and output. {}",
+                        crops.count(), crops.effect()));
         return resize(full, *input, {crop.height, crop.width});
     }
 

@@ -3,6 +3,7 @@
 #include <memory>
 
 #include "core/passes/fuse/fuse.hpp"
+#include "core/passes/whatif/crops.hpp"
 #include "core/passes/whatif/what_if.hpp"
 
 namespace fitscope {
@@ -11,8 +12,8 @@ namespace fitscope {
 struct ModelVariant {
     std::shared_ptr<const Model> model;
     Network network;
-    bool faithful = true;   // The network is the model, fused: no what-if has changed it since.
-    std::int64_t runs = 1;  // Crops that cover the input.
+    bool faithful = true;  // The network is the model, fused: no what-if has changed it since.
+    std::optional<Crops> crops;
     std::vector<std::string> warnings;
 };
 

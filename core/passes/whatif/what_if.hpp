@@ -26,6 +26,7 @@ struct WhatIf {
     double narrowSkips = 1;              // --narrow-skips M, above 0 and at most 1: by a 1x1 Conv.
     bool addSkips = false;               // --add-skips: Add in place of Concat.
     bool resizeConv = false;             // --resize-conv: in place of ConvTranspose.
+    bool rewrite = false;  // --rewrite: as it would be written for the target. See Fitter.
 
     [[nodiscard]] bool any() const { return *this != WhatIf(); }
     bool operator==(const WhatIf&) const = default;

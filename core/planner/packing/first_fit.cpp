@@ -113,13 +113,14 @@ Bytes FirstFit::lowestOffset(int item, const Ranks& ranks, const Offsets& offset
             barred_.push_back({offsets[clash.other] + clash.from, offsets[clash.other] + clash.to});
         }
     }
-    std::ranges::sort(barred_, {}, &Range::begin);
+    return lowestOutside(barred_);
+}
+
+Bytes lowestOutside(std::vector<Range>& barred) {
+    std::ranges::sort(barred, {}, &Range::begin);
     Bytes offset = 0;
-    for (const Range& barred : barred_) {
-        if (barred.begin >= offset) {
-            break;
-        }
-        offset = std::max(offset, barred.end);
+    for (auto at = barred.begin(); at != barred.end() && at->begin < offset; ++at) {
+        offset = std::max(offset, at->end);
     }
     return offset;
 }

@@ -35,6 +35,8 @@ private:
     std::vector<Range> barred_;
 };
 
+// The lowest offset that lies strictly inside none of these. It sorts them.
+[[nodiscard]] Bytes lowestOutside(std::vector<Range>& barred);
 [[nodiscard]] Ranks ranksOf(const std::vector<int>& order);
 
 // For the crowded case: one pass through time, giving each item the smallest gap that holds it.

@@ -71,6 +71,39 @@ Grouping groupBlocks(const std::vector<Block>& blocks) {
     return grouping;
 }
 
+Item unionOf(std::vector<Piece> pieces) {
+    Item item{.life = pieces.at(0).life, .size = pieces[0].size};
+    if (pieces.size() == 1) {
+        item.pieces = std::move(pieces);
+        return item;
+    }
+    std::ranges::sort(pieces, {}, [](const Piece& piece) { return piece.life.first; });
+    std::vector<Bytes> edges;
+    for (const Piece& piece : pieces) {
+        edges.insert(edges.end(), {piece.offset, piece.offset + piece.size});
+        item.life = {pieces[0].life.first, std::max(item.life.last, piece.life.last)};
+    }
+    std::ranges::sort(edges);
+    edges.erase(std::unique(edges.begin(), edges.end()), edges.end());
+    item.size = edges.back();
+    for (int at = 1; at < countOf(edges); ++at) {
+        const std::size_t below = item.pieces.size();
+        for (const Piece& piece : pieces) {
+            if (piece.offset >= edges[at] || piece.offset + piece.size < edges[at]) {
+                continue;
+            }
+            if (item.pieces.size() > below &&
+                piece.life.first <= item.pieces.back().life.last + 1) {
+                OpId& last = item.pieces.back().life.last;
+                last = std::max(last, piece.life.last);
+            } else {
+                item.pieces.push_back({piece.life, edges[at - 1], edges[at] - edges[at - 1]});
+            }
+        }
+    }
+    return item;
+}
+
 Bytes boundOf(const Items& items) {
     std::vector<std::pair<int, Bytes>> changes;
     Bytes bound = 0;

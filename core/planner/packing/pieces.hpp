@@ -37,6 +37,9 @@ struct Grouping {
 
 // Joins linked blocks into items. A chain of blocks of one size becomes one piece.
 [[nodiscard]] Grouping groupBlocks(const std::vector<Block>& blocks);
+// The item that covers these pieces, which may overlap. The lowest offset must be 0.
+[[nodiscard]] Item unionOf(std::vector<Piece> pieces);
+
 // The most bytes alive together, or the largest item.
 [[nodiscard]] Bytes boundOf(const Items& items);
 [[nodiscard]] Bytes heightOf(const Items& items, const Offsets& offsets);

@@ -140,7 +140,8 @@ Runtime runtime() {
                   "A quantized model's inputs and outputs are int8."},
              .confirmation = "Confirm with ST's compiler.",
              .inFast = "activations, as ST's compiler spreads them",
-             .inSlow = "the activations that the chip cannot hold"},
+             .inSlow = "the activations that the chip cannot hold",
+             .onRewrite = "ST's compiler was not run, and may reorder the bands."},
         .certainty = Certainty::Bounds,
         .npu = Npu::NeuralArt,
         .fusion =

@@ -9,7 +9,6 @@ namespace {
 
 constexpr Bytes kAllocatorBytes = 128;
 constexpr Bytes kTemporaryBytes = 144;  // What both phases hold whatever the model.
-constexpr Bytes kPointerBytes = 4;
 
 // The interpreter keeps a full tensor for each input and output.
 Bytes endBytes(const std::vector<Operand>& ends, const KernelTables& kernels) {
@@ -41,12 +40,12 @@ Bytes temporaryTensorBytes(const Call& call, const KernelTables& kernels) {
 }  // namespace
 
 Phases measurePhases(const Census& census, const KernelTables& kernels) {
-    Bytes kept = kAllocatorBytes + (8 * census.subgraphs) + (12 * census.tensors);
+    Bytes kept = kAllocatorBytes + (8 * census.subgraphs) + (kTensorRecordBytes * census.tensors);
     if (census.resourceVariables > 0) {
         kept += 16 + aligned(20 * census.resourceVariables);
     }
     for (const Call& call : census.calls) {
-        kept += 32 + kernels.recordOf(call);
+        kept += kNodeBytes + kernels.recordOf(call);
     }
     Phases phases;
     std::int64_t requests = 0;
@@ -58,7 +57,7 @@ Phases measurePhases(const Census& census, const KernelTables& kernels) {
     }
     kept += (kPointerBytes * requests) + census.state;
     phases.planning = kept + kTemporaryBytes + (kPointerBytes * census.subgraphs) +
-                      (24 * census.tensors) + (36 * requests) + (40 * census.buffers);
+                      planningBytes(census.tensors, requests, census.buffers);
     phases.persistent = kept + endBytes(census.inputs, kernels) + endBytes(census.outputs, kernels);
     return phases;
 }

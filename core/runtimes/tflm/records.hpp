@@ -7,6 +7,16 @@
 // What TFLM keeps in its arena beside the planned buffers, on a 32-bit chip.
 namespace fitscope::tflm {
 
+inline constexpr Bytes kPointerBytes = 4;
+inline constexpr Bytes kTensorRecordBytes = 12;
+inline constexpr Bytes kNodeBytes = 32;
+
+// What the planner holds while it places the buffers, of which `requests` are scratch.
+[[nodiscard]] constexpr Bytes planningBytes(std::int64_t tensors, std::int64_t requests,
+                                            std::int64_t buffers) {
+    return (24 * tensors) + (36 * requests) + (40 * buffers);
+}
+
 // What those sizes depend on, over all subgraphs.
 struct Census {
     std::int64_t subgraphs = 1;

@@ -4,11 +4,16 @@
 
 #include "core/base/sizes.hpp"
 #include "core/check/checker.hpp"
+#include "core/check/offline_check.hpp"
 #include "core/planner/arena_plan.hpp"
 #include "core/planner/packing/packing.hpp"
+#include "core/runtimes/compiled.hpp"
 #include "core/runtimes/single_block.hpp"
+#include "core/runtimes/tflm/charges.hpp"
 #include "core/runtimes/tflm/greedy.hpp"
+#include "core/runtimes/tflm/hand_off.hpp"
 #include "core/runtimes/tflm/refusals.hpp"
+#include "core/write/writer.hpp"
 
 namespace fitscope::tflm {
 namespace {
@@ -89,13 +94,19 @@ public:
             })) {
             repacked_ = repack(demand, stop);
         }
-        const bool edited =
-            model.reshaped || std::ranges::count(model.values, true, &Value::removed) > 0;
-        const bool measured = fromFile_ && !edited;
+        const bool measured = fromFile_ && !write::isEdited(model);
         flash_ = {.weights = network.weightBytes(),
                   .plan = measured ? model.stamp.size : flashFor(network, plan_),
                   .estimate = !measured};
         addFindings(subject.kernels);
+        if (fromFile_ && refusals_.refused.empty()) {
+            handOff_ = std::make_shared<const HandOff>(handOffOf(
+                model, size_.suggested(), subject.kernels, demand.census.resourceVariables));
+        }
+        // An NPU's compiler plans by rules of its own.
+        if (fromFile_ && !compiledFor(model)) {
+            offlinePlan_ = checkOfflinePlan(model, Sharing::Portable);
+        }
     }
 
     [[nodiscard]] Outcome plan(const Target& target) const override {
@@ -106,6 +117,13 @@ public:
         outcome.estimate = !exact_;
         outcome.findings = findings_;
         outcome.warnings = refusals_.warnings;
+        outcome.handOff = handOff_;
+        if (!offlinePlan_) {
+            outcome.warnings.push_back(fmt::format(
+                "The file's offline memory plan is not safe: {}. TFLM would run it without an "
+                "error, and may give wrong results.",
+                offlinePlan_.error().cause));
+        }
         warnOfEstimates(outcome.warnings, budgets);
         refuseOperators(outcome, refusals_.refused);
         return outcome;
@@ -115,7 +133,7 @@ public:
         return std::max(estimateFileBytes(network) + flashCorrection_, network.weightBytes());
     }
 
-    // An offline plan overlaps buffers on purpose, by rules of its own.
+    // An offline plan overlaps buffers on purpose, and is the file's to answer for.
     [[nodiscard]] Status check(const Network& network, const Plan& plan,
                                const std::stop_token& /*stop*/) const override {
         return repacked_ ? checkPlacement(network, plan) : checkBounds(network, plan);
@@ -205,6 +223,8 @@ private:
     Plan plan_;
     std::optional<Packing> repacked_;  // Empty with an offline plan.
     FlashFigures flash_;
+    std::shared_ptr<const HandOff> handOff_;
+    Status offlinePlan_;
     std::vector<Finding> findings_;
 };
 
@@ -236,7 +256,8 @@ Runtime runtime() {
             .prepare = [](const Subject& subject,
                           const std::stop_token& stop) -> std::unique_ptr<Prepared> {
                 return std::make_unique<TensorArena>(subject, stop);
-            }};
+            },
+            .rewriteCosts = rewriteCosts};
 }
 
 }  // namespace fitscope::tflm

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "core/planner/regions.hpp"
+#include "core/graph/regions.hpp"
 
 namespace fitscope::tigris {
 namespace {

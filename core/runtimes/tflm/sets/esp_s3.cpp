@@ -6,6 +6,8 @@ namespace fitscope::tflm {
 namespace esp_s3 {
 namespace {
 
+constexpr Bytes kLargestWhole = 40 * kKiB;
+
 // The padding that ESP-NN reckons with at the far end.
 std::int64_t farPad(const Side& side) {
     return std::max<std::int64_t>(product(side.output, side.stride) + side.kernel - 1 - side.input,
@@ -32,7 +34,6 @@ Bytes convolutionBytes(const Convolution& conv) {
 
 // The padded input, or three rows of it where that would be large.
 Bytes paddedCopyBytes(const Convolution& conv) {
-    constexpr Bytes kLargestWhole = 40 * kKiB;
     const std::int64_t across = conv.pads() ? 2 * conv.columns.pad() : farPad(conv.columns);
     const std::int64_t down = conv.pads() ? 2 * conv.rows.pad() : farPad(conv.rows);
     const Bytes row = product(conv.columns.input + across, conv.inputs);
@@ -76,6 +77,16 @@ std::optional<Scratch> convolution(const Call& call) {
     return call.isInt8() ? std::optional(Scratch{bytesOf(Convolution(call))}) : std::nullopt;
 }
 
+// By its source, it then copies a whole padded input into the scratch for three rows.
+std::optional<bool> overrunsScratch(const Call& call) {
+    const Convolution conv(call);
+    const auto& [rows, columns] = std::pair(conv.rows, conv.columns);
+    return call.isInt8() && conv.is3x3() && conv.inputs % 16 == 0 && rows.stride == 2 &&
+           !conv.pads() && (rows.input % 2 == 1 || columns.input % 2 == 1) &&
+           product(rows.input + farPad(rows), columns.input + farPad(columns), conv.inputs) >
+               kLargestWhole;
+}
+
 }  // namespace
 }  // namespace esp_s3
 
@@ -84,7 +95,8 @@ const KernelTables& espS3Tables() {
         .base = &espGenericTables(),
         .versions = espGenericTables().versions,
         .tensorBytes = espGenericTables().tensorBytes,
-        .scratch = {{"CONV_2D DEPTHWISE_CONV_2D", esp_s3::convolution}}};
+        .scratch = {{"CONV_2D DEPTHWISE_CONV_2D", esp_s3::convolution}},
+        .hazards = {{"DEPTHWISE_CONV_2D", esp_s3::overrunsScratch}}};
     return kTables;
 }
 

@@ -48,6 +48,10 @@ std::optional<Objection> KernelTables::objectionTo(const Call& call) const {
     return lookUp(this, &KernelTables::limits, call);
 }
 
+bool KernelTables::isHazard(const Call& call) const {
+    return lookUp(this, &KernelTables::hazards, call).value_or(false);
+}
+
 const KernelTables& tablesOf(KernelSet kernels) {
     static constexpr std::array kSets = {referenceTables, cmsisPlainTables, cmsisDspTables,
                                          cmsisMveTables,  espGenericTables, espS3Tables,

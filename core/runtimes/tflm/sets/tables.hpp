@@ -41,11 +41,13 @@ struct KernelTables {
     std::vector<Row<Bytes>> extras = {};  // Kept too, but only from when it is prepared.
     std::vector<Row<Scratch>> scratch = {};
     std::vector<Row<Objection>> limits = {};  // Beyond those that every set has.
+    std::vector<Row<bool>> hazards = {};  // Calls that it may get wrong, so a rewrite makes none.
 
     [[nodiscard]] Bytes recordOf(const Call& call) const;
     [[nodiscard]] Bytes extrasOf(const Call& call) const;
     [[nodiscard]] Scratch scratchOf(const Call& call) const;
     [[nodiscard]] std::optional<Objection> objectionTo(const Call& call) const;
+    [[nodiscard]] bool isHazard(const Call& call) const;
 };
 
 [[nodiscard]] const KernelTables& tablesOf(KernelSet kernels);

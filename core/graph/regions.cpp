@@ -1,4 +1,4 @@
-#include "core/planner/regions.hpp"
+#include "core/graph/regions.hpp"
 
 #include <cmath>
 

@@ -1,0 +1,35 @@
+#include "core/analysis/fitting.hpp"
+
+#include <algorithm>
+
+namespace fitscope {
+
+Settings settingsOfWritten(Settings settings) {
+    settings.inputShapes.clear();
+    settings.whatIf = {.asInt8 = settings.whatIf.asInt8};
+    settings.options.sharing = PlanOptions().sharing;
+    settings.options.strip = false;
+    return settings;
+}
+
+Settings settingsForFitting(const Model& model, Settings settings) {
+    settings.whatIf.rewrite = true;
+    const auto usual = std::ranges::find(runtimes(), model.format, &Runtime::usualFor);
+    if (settings.target.runtime == kDefaultRuntime && usual != runtimes().end()) {
+        settings.target.runtime = usual->name;
+    }
+    return settings;
+}
+
+std::optional<Bytes> leastIfRewritten(const Analyzer& analyzer, const Analysis& analysis,
+                                      const std::stop_token& stop) {
+    Settings settings = analysis.settings;
+    if (analysis.runtime().tiles || std::exchange(settings.whatIf.rewrite, true)) {
+        return std::nullopt;
+    }
+    const Result<AnalysisPtr> rewritten = analyzer.analyze(settings, stop);
+    return rewritten && (*rewritten)->thresholds.asItIs ? (*rewritten)->thresholds.noPoolFloor
+                                                        : std::nullopt;
+}
+
+}  // namespace fitscope

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "core/runtimes/runtime.hpp"
+
+namespace fitscope::tflm {
+
+// For a .tflite file: its operators' resolver lines, and the C++ that holds it with them.
+[[nodiscard]] HandOff handOffOf(const Model& model, Bytes arenaBytes, KernelSet kernels,
+                                std::int64_t resourceVariables);
+
+}  // namespace fitscope::tflm
