@@ -31,6 +31,7 @@ set(ui_sources
     figures/lifetime_figure.cpp
     figures/memory_figure.cpp
     figures/minimap_figure.cpp
+    figures/region_strip.cpp
     figures/report_figures.cpp
     figures/scene.cpp
     figures/size_map_figure.cpp
@@ -101,5 +102,6 @@ set(ui_sources
     window/dialogs/export_dialog.cpp
     window/dialogs/export_dialog.hpp
     window/dialogs/firmware_dialog.cpp
+    window/dialogs/fit_dialog.cpp
     window/dialogs/firmware_dialog.hpp
     window/dialogs/reading_dialogs.cpp)

@@ -25,6 +25,7 @@ set(core_sources
     analysis/model_facts.cpp
     analysis/requests.cpp
     analysis/retelling.cpp
+    analysis/rewriting.cpp
     analysis/sweep.cpp
     analysis/tile_geometry.cpp
     base/digest.cpp

@@ -10,6 +10,7 @@ set(support_sources
     support/places.cpp
     support/plans.cpp
     support/random_networks.cpp
+    support/random_tflite.cpp
     support/report_inputs.cpp
     support/runs.cpp
     support/specimens.cpp
@@ -30,6 +31,7 @@ set(core_test_sources
     core/base/sizes_test.cpp
     core/base/text_test.cpp
     core/check/checker_test.cpp
+    core/check/offline_check_test.cpp
     core/check/presented_plan_test.cpp
     core/check/storage_test.cpp
     core/graph/lifetimes_test.cpp
@@ -67,6 +69,10 @@ set(core_test_sources
     core/runtimes/tigris/guide_test.cpp
     core/runtimes/tigris/tigris_test.cpp
     core/boards/boards_test.cpp
+    core/fit/crops_test.cpp
+    core/fit/fitter_test.cpp
+    core/fit/forced_test.cpp
+    core/write/writer_test.cpp
     core/settings/table_test.cpp)
 
 set(cli_test_sources
@@ -75,6 +81,7 @@ set(cli_test_sources
     cli/commands_test.cpp
     cli/docs_test.cpp
     cli/extra_runtime_test.cpp
+    cli/fit_test.cpp
     cli/options_test.cpp
     cli/robustness_test.cpp)
 
@@ -82,6 +89,7 @@ set(window_test_sources
     window/driver.cpp
     window/files_test.cpp
     window/firmware_test.cpp
+    window/fitting_test.cpp
     window/hard_driving_test.cpp
     window/journeys_test.cpp
     window/program_test.cpp
@@ -90,6 +98,7 @@ set(window_test_sources
     window/export/export_test.cpp)
 
 set(core_benchmark_sources
+    bench/core/fit_benchmark.cpp
     bench/core/import_benchmark.cpp
     bench/core/packing_benchmark.cpp
     bench/core/planner_benchmark.cpp

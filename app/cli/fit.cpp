@@ -33,12 +33,9 @@ Result<Reply> runFit(const CommandLine& line, std::istream& /*in*/) {
         if (line.last("--output").empty()) {
             return badInput("fit needs a file to write: add -o FILE");
         }
-        Settings asItIs = model.settings;
-        asItIs.whatIf = {};
-        return model.analyzer->analyze(model.settings).and_then([&](const AnalysisPtr& after) {
-            return model.analyzer->analyze(asItIs).and_then(
-                [&](const AnalysisPtr& before) { return fitInto(line, *before, *after); });
-        });
+        return fitAgainstOriginal(*model.analyzer, model.settings)
+            .and_then(
+                [&](const Fitted& fitted) { return fitInto(line, *fitted.before, *fitted.after); });
     });
 }
 

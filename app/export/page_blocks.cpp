@@ -6,6 +6,7 @@
 #include "app/export/page_text.hpp"
 #include "app/figures/report_figures.hpp"
 #include "core/base/encoding.hpp"
+#include "core/base/escape.hpp"
 #include "core/base/text.hpp"
 
 namespace fitscope::ui {
@@ -142,7 +143,8 @@ public:
     }
 
     Strips operator()(const CommandBlock& command) const {
-        return spaced(kTightGap, paragraphLines({command.text, kCodeFont}, width()));
+        return spaced(kTightGap,
+                      paragraphLines({command.escapedBy(escapeControls), kCodeFont}, width()));
     }
 
     Strips operator()(const RemedyBlock& remedy) const {

@@ -42,8 +42,7 @@ Bytes steppedBudget(Bytes budget, int steps) {
     return std::clamp<Bytes>(budget, 1, limits::kBudgetBytes);
 }
 
-std::vector<BudgetMark> budgetMarks(const Analysis& analysis,
-                                    const std::optional<Bytes>& smallest) {
+std::vector<BudgetMark> budgetMarks(const Analysis& analysis, const SearchedBudgets& searched) {
     std::vector<BudgetMark> marks;
     const auto add = [&](const std::optional<Bytes>& budget, const QString& label) {
         if (!budget || *budget <= 0) {
@@ -57,12 +56,20 @@ std::vector<BudgetMark> budgetMarks(const Analysis& analysis,
         }
     };
     const Thresholds& thresholds = analysis.thresholds;
-    add(thresholds.floor, "floor");
-    if (smallest != thresholds.floor && smallest != thresholds.noPoolFloor) {
-        add(smallest, "with this pool");
+    const bool rewrites = thresholds.asItIs || searched.rewritten;
+    if (!rewrites) {
+        add(thresholds.floor, "floor");
     }
-    add(thresholds.noPoolFloor, "no slow pool");
-    add(thresholds.untiled, "untiled");
+    if (searched.smallest != thresholds.floor && searched.smallest != thresholds.noPoolFloor) {
+        add(searched.smallest, "with this pool");
+    }
+    if (rewrites) {
+        add(thresholds.asItIs ? thresholds.noPoolFloor : searched.rewritten, kRewrittenMark);
+        add(thresholds.asItIs ? thresholds.asItIs : thresholds.noPoolFloor, "as it is");
+    } else {
+        add(thresholds.noPoolFloor, "no slow pool");
+        add(thresholds.untiled, "untiled");
+    }
     if (const std::optional<Board>& board = analysis.settings.target.board) {
         add(board->budgets.fast, "board");
     }

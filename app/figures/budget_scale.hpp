@@ -30,9 +30,17 @@ struct BudgetMark {
     [[nodiscard]] QString label() const { return terms.join(", "); }
 };
 
-// Rising, with equal ones merged. `smallest` is the least budget that fits with the given pool.
+// The marks that take a search.
+struct SearchedBudgets {
+    std::optional<Bytes> smallest = {};   // The least that fits with the given pool.
+    std::optional<Bytes> rewritten = {};  // The least with a rewrite, while that is off.
+};
+
+inline constexpr const char* kRewrittenMark = "fits if rewritten";
+
+// Rising, with equal ones merged.
 [[nodiscard]] std::vector<BudgetMark> budgetMarks(const Analysis& analysis,
-                                                  const std::optional<Bytes>& smallest = {});
+                                                  const SearchedBudgets& searched = {});
 // The exact bytes of a mark within reach of `x`, or else the nearest step.
 [[nodiscard]] Bytes snappedBudget(const BudgetScale& scale, const std::vector<BudgetMark>& marks,
                                   double x);

@@ -6,6 +6,7 @@
 #include <set>
 
 #include "app/figures/graph_geometry.hpp"
+#include "app/figures/region_strip.hpp"
 #include "app/state/qt_text.hpp"
 #include "core/base/text.hpp"
 
@@ -49,6 +50,13 @@ private:
 
     [[nodiscard]] bool isBroken(OpId op) const {
         return !analysis_.plan.stages[analysis_.plan.stageOf(op)].fits;
+    }
+
+    // What a rewrite has added steps back, so that the original's operators stand out.
+    [[nodiscard]] QColor colourOf(OpId op) const {
+        const bool added = analysis_.facts->originOf(op).value_or(Origin()).added;
+        const QColor ordinary = added ? theme_.scratch : theme_.working;
+        return isBroken(op) ? theme_.broken : ordinary;
     }
 
     // A tensor lights its maker and its readers.
@@ -192,7 +200,7 @@ private:
         if (std::ranges::binary_search(scene_.hits, op)) {
             return theme_.held;
         }
-        return isBroken(op) ? theme_.broken : theme_.tint(theme_.working, 0.7);
+        return theme_.tint(colourOf(op), isBroken(op) ? 1 : 0.7);
     }
 
     void paintNode(OpId op) {
@@ -202,7 +210,7 @@ private:
             return;
         }
         const bool hit = std::ranges::binary_search(scene_.hits, op);
-        const QColor colour = isBroken(op) ? theme_.broken : theme_.working;
+        const QColor colour = colourOf(op);
         const QPen border = borderOf(op, colour);
         if (detail_ == Detail::Marks) {
             canvas_.fill(node, markColour(op));
@@ -284,6 +292,7 @@ private:
 
 void paintGraph(Canvas& canvas, const QRectF& area, const Scene& scene) {
     QRectF plot = besideGutter(area);
+    paintRegionStrip(canvas, scene, plot);
     const OperatorAxis whole(scene, plot);
     paintBands(canvas, scene, whole);
     paintStageHeader(canvas, scene, takeTop(plot, std::round(canvas.lineHeight()) + 5));

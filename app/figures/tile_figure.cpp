@@ -128,6 +128,79 @@ void paintMagnified(Canvas& canvas, const QRectF& panel, const TileGeometry& til
     }
 }
 
+// The channels of a group lie one behind the other, so the output is drawn as a stack of slabs.
+void paintGroups(Canvas& canvas, const QRectF& panel, const CutRegion& region, int piece) {
+    const Theme& theme = canvas.theme();
+    const std::int64_t channels = region.output.depth();
+    const QRectF room = paintCaptions(
+        canvas, panel,
+        "out " + gridText(region.output.extent(kRows), region.output.extent(kColumns)),
+        piece == kNone ? toQt(counted(channels, "channel"))
+                       : QString("channels %1 to %2")
+                             .arg(region.makes[piece].begin)
+                             .arg(region.makes[piece].end - 1));
+    const double slant = std::min(room.width(), room.height()) * 0.4;
+    const QRectF front = faceIn(room.adjusted(0, slant, -slant, 0), region.output.grid()).rect;
+    const auto shifted = [&](QPointF corner, std::int64_t channel) {
+        return corner + (QPointF(slant, -slant) * ratioOf(channel, channels));
+    };
+    QPainter& painter = canvas.painter();
+    painter.setRenderHint(QPainter::Antialiasing, true);
+    painter.setPen(theme.scratch);
+    for (int at = 0; at < countOf(region.makes); ++at) {
+        const auto [near, far] = region.makes[at];
+        painter.setBrush(at == piece ? theme.working : theme.tint(theme.scratch, 0.22));
+        painter.drawPolygon(
+            QPolygonF({shifted(front.topLeft(), near), shifted(front.topLeft(), far),
+                       shifted(front.topRight(), far), shifted(front.bottomRight(), far),
+                       shifted(front.bottomRight(), near), shifted(front.topRight(), near)}));
+    }
+    canvas.box(front, piece == 0 ? theme.working : theme.ground, theme.scratch);
+}
+
+// A region of a rewritten model. `piece` is lit, unless it is kNone.
+void paintPieces(Canvas& canvas, const QRectF& area, const CutRegion& region, int piece) {
+    const Theme& theme = canvas.theme();
+    QRectF rest = area.adjusted(4, 3, -4, 0);
+    QRectF panel = takeTop(rest, rest.height() - canvas.lineHeight() - 4);
+    panel.setWidth(panel.width() / 2);
+    const Face input = paintTensor(canvas, panel, "in", region.input);
+    panel.translate(panel.width(), 0);
+    const auto rowsOf = [](const Face& face, Range rows) {
+        return Patch{rows, Range{0, face.grid[kColumns]}};
+    };
+    std::vector<LegendEntry> legend;
+    if (piece != kNone) {
+        // Rows that the band before it has not read are its own.
+        const Range reads = region.reads[piece];
+        Range own = reads;
+        if (region.kind != CutRegion::Kind::Channels && piece > 0 &&
+            !region.reads[piece - 1].empty()) {
+            const Range before = region.reads[piece - 1];
+            own = overlapOf(reads, before.end <= reads.end && before.begin <= reads.begin
+                                       ? Range{before.end, reads.end}
+                                       : Range{reads.begin, before.begin});
+        }
+        legend.push_back({toQt(region.pieceName(piece)), theme.working});
+        if (own != reads) {
+            legend.push_back({"read again", theme.held, LegendEntry::Mark::Hatched});
+        }
+        paintWindow(canvas, input, rowsOf(input, reads), rowsOf(input, own));
+    }
+    canvas.legend(rest.adjusted(0, 0, -6, 0), legend);
+    if (region.kind == CutRegion::Kind::Channels) {
+        paintGroups(canvas, panel, region, piece);
+        return;
+    }
+    const Face output = paintTensor(canvas, panel, "out", region.output);
+    for (int at = 0; at < countOf(region.makes); ++at) {
+        if (!region.makes[at].empty()) {
+            canvas.box(output.rectOf(rowsOf(output, region.makes[at])),
+                       at == piece ? QBrush(theme.working) : QBrush(Qt::NoBrush), theme.scratch);
+        }
+    }
+}
+
 }  // namespace
 
 GridSize middleTile(const TileGeometry& tile) {
@@ -136,6 +209,13 @@ GridSize middleTile(const TileGeometry& tile) {
 
 QRectF paintTile(Canvas& canvas, const QRectF& area, const Analysis& analysis, int stage,
                  const std::optional<GridSize>& position) {
+    const Stage& planned = analysis.plan.stages.at(stage);
+    if (const CutRegion* region =
+            planned.tile ? nullptr : analysis.facts->regionOf(planned.ops.first)) {
+        paintPieces(canvas, area, *region,
+                    analysis.facts->originOf(planned.ops.first).value().piece);
+        return {};
+    }
     std::optional<TileGeometry> tile = tileGeometry(analysis, stage, position.value_or(GridSize()));
     if (tile && !position) {
         tile = tileGeometry(analysis, stage, middleTile(*tile));

@@ -31,6 +31,15 @@ private:
     RunRequest run_;
 };
 
+// Dialogs that a view asks for, and the window opens.
+class Wishes : public QObject {
+    Q_OBJECT
+
+signals:
+    void firmwareExport();
+    void fittedModel();
+};
+
 // All the state of a window. Views change it and listen to it, and never call each other. It must
 // outlive them.
 struct Workspace {
@@ -45,6 +54,7 @@ struct Workspace {
     Selection selection{document};
     Viewport viewport;
     Notebook notebook;
+    Wishes wishes;
 };
 
 }  // namespace fitscope::ui

@@ -41,8 +41,7 @@ QSplitter* makeSplitter(Qt::Orientation orientation, QWidget* first, QWidget* se
 
 }  // namespace
 
-AnalysisPage::AnalysisPage(Workspace& workspace, const Preferences& preferences,
-                           const std::function<void()>& exportFirmware)
+AnalysisPage::AnalysisPage(Workspace& workspace, const Preferences& preferences)
     : workspace_(workspace),
       inputs_(new InputBar(workspace)),
       budgets_(new BudgetBar(workspace)),
@@ -52,10 +51,10 @@ AnalysisPage::AnalysisPage(Workspace& workspace, const Preferences& preferences,
       side_(makeTabs("sideTabs", "Panels")),
       rows_(makeSplitter(Qt::Vertical, graph_, lower_)),
       columns_(makeSplitter(Qt::Horizontal, rows_, side_)) {
-    addTabs(exportFirmware);
+    addTabs();
     auto* verdict = new VerdictBar(workspace);
     QVBoxLayout* column = makeColumn(this);
-    column->addWidget(new WhatIfBar(workspace.document));
+    column->addWidget(new WhatIfBar(workspace));
     column->addWidget(verdict);
     column->addWidget(inputs_);
     column->addWidget(budgets_);
@@ -73,7 +72,7 @@ AnalysisPage::AnalysisPage(Workspace& workspace, const Preferences& preferences,
     connect(&workspace.document, &Document::snapshotChanged, this, &AnalysisPage::followComparison);
 }
 
-void AnalysisPage::addTabs(const std::function<void()>& exportFirmware) {
+void AnalysisPage::addTabs() {
     lower_->addTab(makeMemoryPane(workspace_), "Memory");
     lower_->addTab(makeLifetimePane(workspace_), "Lifetimes");
     lower_->addTab(new TablePane(workspace_), "Table");
@@ -86,7 +85,7 @@ void AnalysisPage::addTabs(const std::function<void()>& exportFirmware) {
     side_->addTab(new RemediesPanel(workspace_), "Remedies");
     side_->addTab(makeLogPanel(workspace_), "Log");
     side_->addTab(makeNotesPanel(workspace_.notebook), "Notes");
-    side_->addTab(makeRunPanel(workspace_, exportFirmware), "Run");
+    side_->addTab(makeRunPanel(workspace_), "Run");
 }
 
 void AnalysisPage::followComparison() {

@@ -19,8 +19,7 @@ class AnalysisPage : public QWidget {
 public:
     enum class Side : std::uint8_t { Inspector, Model, Remedies, Log, Notes, Run };
 
-    AnalysisPage(Workspace& workspace, const Preferences& preferences,
-                 const std::function<void()>& exportFirmware);
+    AnalysisPage(Workspace& workspace, const Preferences& preferences);
 
     void saveLayout(Preferences& preferences) const;
     void showSide(Side side);
@@ -32,7 +31,7 @@ public:
     [[nodiscard]] InputBar& inputs() const { return *inputs_; }
 
 private:
-    void addTabs(const std::function<void()>& exportFirmware);
+    void addTabs();
     void followComparison();
 
     Workspace& workspace_;

@@ -140,6 +140,7 @@ void addFileMenu(MainWindow& window) {
     file.add("&Save the project", "Ctrl+S", [&] { window.files().save(); });
     file.add("Save the project &as…", "Ctrl+Shift+S", [&] { window.files().askAndSave(); });
     file.separate();
+    file.add("Save the fi&tted model…", "Ctrl+Shift+F", [&] { window.saveFittedModel(); });
     file.add("R&un on a file…", "Ctrl+Shift+R", [&] { window.askAndRun(); });
     file.add("Export for &firmware…", "Ctrl+Shift+E", [&] { window.exportFirmware(); });
     file.add("&Export a report…", "Ctrl+E", [&] { window.exportReport(); });

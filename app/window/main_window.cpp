@@ -17,6 +17,7 @@
 #include "app/window/dialogs/board_dialog.hpp"
 #include "app/window/dialogs/export_dialog.hpp"
 #include "app/window/dialogs/firmware_dialog.hpp"
+#include "app/window/dialogs/fit_dialog.hpp"
 #include "app/window/dialogs/reading_dialogs.hpp"
 #include "app/window/welcome_page.hpp"
 #include "core/boards/boards.hpp"
@@ -43,7 +44,7 @@ MainWindow::MainWindow(Workspace& workspace, Preferences& preferences)
       errors_(new NoticeBar("error")),
       notices_(new NoticeBar("notice")),
       pages_(new QStackedWidget),
-      page_(new AnalysisPage(workspace, preferences, [this] { exportFirmware(); })),
+      page_(new AnalysisPage(workspace, preferences)),
       files_(workspace, preferences, *notices_),
       watcher_(workspace.document),
       savingPlan_(workspace.tasks) {
@@ -64,6 +65,8 @@ MainWindow::MainWindow(Workspace& workspace, Preferences& preferences)
     showTitle();
 
     connect(&workspace.tasks, &TaskList::failed, this, &MainWindow::showError);
+    connect(&workspace.wishes, &Wishes::firmwareExport, this, &MainWindow::exportFirmware);
+    connect(&workspace.wishes, &Wishes::fittedModel, this, &MainWindow::saveFittedModel);
     connect(&files_, &ProjectFiles::changed, this, &MainWindow::showTitle);
     connect(&workspace.document, &Document::modelOpened, errors_, &QWidget::hide);
     connect(&workspace.document, &Document::snapshotChanged, this,
@@ -197,7 +200,20 @@ void MainWindow::exportReport() {
 void MainWindow::exportFirmware() {
     auto* dialog = new FirmwareDialog(workspace_, this);
     connect(dialog, &FirmwareDialog::saved, this,
-            [this](const QString& folder) { announce("The C source", folder); });
+            [this](const QString& folder) { announce("The source", folder); });
+    dialog->open();
+}
+
+void MainWindow::saveFittedModel() {
+    auto* dialog = new FitDialog(workspace_, this);
+    connect(dialog, &FitDialog::saved, this, [this](const QString& path, const Settings& settings) {
+        const auto open = [this, request = Request::of({path.toStdString()}, settings)] {
+            notices_->hide();
+            files_.open({.request = request});
+        };
+        notices_->post(Tone::Fits, "✓ The fitted model is in " + plain(path.toStdString()),
+                       {{"Open it", open}});
+    });
     dialog->open();
 }
 

@@ -33,6 +33,7 @@ public:
     void explainError();
     void exportReport();
     void exportFirmware();
+    void saveFittedModel();
     void askAndRun();
     void askAndSavePlan();
     // Cancels work that shows, or else dismisses a message, or else deselects.

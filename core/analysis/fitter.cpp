@@ -1,6 +1,7 @@
 #include "core/analysis/fitter.hpp"
 
 #include <algorithm>
+#include <ranges>
 
 #include "core/analysis/fitting.hpp"
 #include "core/analysis/retelling.hpp"
@@ -159,17 +160,23 @@ Result<Analysis> Fitter::choose(const Settings& settings, const std::stop_token&
         last = 0;
         least = plain;
     }
+    // A budget that only just holds the estimate would not hold the arena that is suggested.
+    const auto isRoomy = [&](int rung) {
+        const Budgets usable = settings.target.usable();
+        const Result<Analysis> analysis = judge(rung, forRam, stop);
+        return !analysis || !analysis->handOff ||
+               analysis->handOff->arenaBytes <=
+                   (standingOf(*analysis) == Standing::FitsOnChip ? usable.fast : usable.slow);
+    };
+    const Standing goal = standingAt(last);
+    const bool wantsRoom = isRoomy(last);
     int chosen = last;
-    if (const Standing goal = standingAt(last);
-        settings.target.budgets.fast && goal > Standing::InDoubt) {
-        for (int first = 0; first < chosen;) {
-            const int middle = before >= goal ? 0 : (first + chosen) / 2;
-            if (standingAt(middle) >= goal) {
-                chosen = middle;
-            } else {
-                first = middle + 1;
-            }
-        }
+    if (settings.target.budgets.fast && goal > Standing::InDoubt) {
+        chosen = before >= goal
+                     ? 0
+                     : *std::ranges::partition_point(std::views::iota(0, last + 1), [&](int rung) {
+                           return standingAt(rung) < goal || (wantsRoom && !isRoomy(rung));
+                       });
     }
     return judge(chosen, settings, stop).map([&](Analysis analysis) {
         if (last > 0 && !analysis.runtime().tiles) {

@@ -21,6 +21,17 @@ Settings settingsForFitting(const Model& model, Settings settings) {
     return settings;
 }
 
+Result<Fitted> fitAgainstOriginal(const Analyzer& analyzer, const Settings& settings,
+                                  const std::stop_token& stop) {
+    Settings asItIs = settings;
+    asItIs.whatIf = {};
+    return analyzer.analyze(settings, stop).and_then([&](const AnalysisPtr& after) {
+        return analyzer.analyze(asItIs, stop).map([&](const AnalysisPtr& before) {
+            return Fitted{before, after};
+        });
+    });
+}
+
 std::optional<Bytes> leastIfRewritten(const Analyzer& analyzer, const Analysis& analysis,
                                       const std::stop_token& stop) {
     Settings settings = analysis.settings;

@@ -12,6 +12,15 @@ namespace fitscope {
 // format, as the default one tiles by itself.
 [[nodiscard]] Settings settingsForFitting(const Model& model, Settings settings);
 
+struct Fitted {
+    AnalysisPtr before;  // Without any what-if.
+    AnalysisPtr after;
+};
+
+// `settings` have the rewrite on.
+[[nodiscard]] Result<Fitted> fitAgainstOriginal(const Analyzer& analyzer, const Settings& settings,
+                                                const std::stop_token& stop = {});
+
 // The least fast budget with which the model, rewritten, needs no slow memory. Empty if a rewrite
 // cannot be made or gains nothing, and under a runtime that tiles by itself.
 [[nodiscard]] std::optional<Bytes> leastIfRewritten(const Analyzer& analyzer,

@@ -1,6 +1,7 @@
 #include "core/analysis/retelling.hpp"
 
 #include <algorithm>
+#include <set>
 
 #include "core/base/encoding.hpp"
 #include "core/base/sizes.hpp"
@@ -43,16 +44,17 @@ public:
             }
         }
         const auto opOf = [](const rewrite::Step* step) { return step->op; };
-        const auto [first, last] = std::ranges::minmax(own, {}, opOf);
+        const rewrite::Step* last = std::ranges::max(own, {}, opOf);
         const auto bands =
             recipe.banding.keepsRows ? CutRegion::Kind::KeptRows : CutRegion::Kind::RecomputedHalos;
         CutRegion region{recipe.byChannels ? CutRegion::Kind::Channels : bands,
-                         {numbers_[first->op], numbers_[last->op]},
+                         {},
                          network_.tensors[draft_.inputOf(*own.front()).tensor],
                          network_.tensors[draft_.outputOf(*last).tensor]};
         region.reads.resize(recipe.banding.count);
         region.makes.resize(recipe.banding.count);
-        std::vector<OpId> counted;
+        std::set<OpId> counted;
+        std::set<OpId> numbers;
         region.extraMacs = macsOf(network_, alone);
         for (const rewrite::Step* step : own) {
             if (step->op == own.front()->op) {
@@ -61,22 +63,27 @@ public:
             if (step->op == last->op) {
                 region.makes[step->piece] = step->makes;
             }
-            if (!contains(counted, step->op)) {
-                counted.push_back(step->op);
+            numbers.insert(numbers_[step->op]);
+            if (counted.insert(step->op).second) {
                 region.extraMacs -= source_.operatorOf(*step).macs;
             }
         }
+        region.operators.assign(numbers.begin(), numbers.end());
         return region;
     }
 
-    [[nodiscard]] std::string sentenceFor(int index, const CutRegion& region) const {
-        std::vector<OpId> ops;
-        for (const rewrite::Step& step : draft_.steps) {
-            if (step.region == index) {
-                ops.push_back(numbers_[step.op]);
+    [[nodiscard]] std::string sentenceFor(const CutRegion& region) const {
+        std::vector<std::string> types;
+        for (const OpId op : region.operators) {
+            if (const std::string type = shortened(base_.network.operators[op].type);
+                !contains(types, type)) {
+                types.push_back(type);
             }
         }
-        const std::string start = fmt::format("{} in {}", operatorsRun(ops), region.pieces());
+        const bool several = region.operators.size() > 1;
+        const std::string start =
+            fmt::format("Operator{} {} ({}) run{} in {}", several ? "s" : "", region.numbers(),
+                        listInWords(types, 4), several ? "" : "s", region.pieces());
         if (region.kind == CutRegion::Kind::Channels) {
             return start + ".";
         }
@@ -128,27 +135,6 @@ public:
     }
 
 private:
-    // "Operators 0 to 1 and 26 to 29 (Conv and Concat) run"
-    [[nodiscard]] std::string operatorsRun(std::vector<OpId> ops) const {
-        std::ranges::sort(ops);
-        ops.erase(std::unique(ops.begin(), ops.end()), ops.end());
-        std::vector<std::string> runs;
-        std::vector<std::string> types;
-        for (int at = 0, first = 0; at < countOf(ops); ++at) {
-            if (const std::string type = shortened(base_.network.operators[ops[at]].type);
-                !contains(types, type)) {
-                types.push_back(type);
-            }
-            if (at + 1 == countOf(ops) || ops[at + 1] != ops[at] + 1) {
-                runs.push_back(at == first ? std::to_string(ops[at])
-                                           : fmt::format("{} to {}", ops[first], ops[at]));
-                first = at + 1;
-            }
-        }
-        return fmt::format("Operator{} {} ({}) run{}", ops.size() > 1 ? "s" : "", listInWords(runs),
-                           listInWords(types, 4), ops.size() > 1 ? "" : "s");
-    }
-
     const ModelVariant& base_;
     const rewrite::Source& source_;
     const Network& network_;
@@ -188,15 +174,6 @@ std::vector<std::string> editSentences(const ModelVariant& base, const fit::Rung
 
 }  // namespace
 
-std::string CutRegion::pieces() const {
-    return counted(countOf(makes), kind == Kind::Channels ? "channel group" : "band");
-}
-
-std::string CutRegion::pieceName(int piece) const {
-    return fmt::format("{} {} of {}", kind == Kind::Channels ? "group" : "band", piece + 1,
-                       makes.size());
-}
-
 Rewriting retell(const ModelVariant& base, const rewrite::Source& source, const fit::Rung& rung,
                  const PlanOptions& options, write::Written written) {
     const Reteller reteller(base, source, rung);
@@ -213,7 +190,7 @@ Rewriting retell(const ModelVariant& base, const rewrite::Source& source, const 
     std::ranges::move(reteller.wholeGraphSentences(), std::back_inserter(told.steps));
     for (int index = 0; index < countOf(rung.recipes); ++index) {
         told.regions.push_back(reteller.regionAt(index));
-        told.steps.push_back(reteller.sentenceFor(index, told.regions.back()));
+        told.steps.push_back(reteller.sentenceFor(told.regions.back()));
     }
     for (const int step : written.stepOfNode) {
         told.origins.push_back(step == kNone

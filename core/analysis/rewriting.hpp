@@ -13,7 +13,7 @@ struct CutRegion {
     enum class Kind : std::uint8_t { RecomputedHalos, KeptRows, Channels };
 
     Kind kind = Kind::RecomputedHalos;
-    OpRange original;
+    std::vector<OpId> operators;  // Rising.
     Tensor input;
     Tensor output;
     // By piece: the rows of the input that it reads, and its rows or channels of the output.
@@ -23,6 +23,10 @@ struct CutRegion {
 
     // "3 bands", "2 channel groups"
     [[nodiscard]] std::string pieces() const;
+    // "0 to 1 and 26 to 29"
+    [[nodiscard]] std::string numbers() const;
+    // "operators 2 to 3 in 3 bands"
+    [[nodiscard]] std::string title() const;
     // "band 2 of 3"
     [[nodiscard]] std::string pieceName(int piece) const;
 };

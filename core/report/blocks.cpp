@@ -22,6 +22,12 @@ void dropBlankColumns(Table& table) {
 
 }  // namespace
 
+std::string CommandBlock::escapedBy(std::string (*escape)(std::string_view)) const {
+    std::vector<std::string> safe(lines.size());
+    std::ranges::transform(lines, safe.begin(), escape);
+    return join(safe, "\n");
+}
+
 void Blocks::addHeading(const std::string& heading) {
     if (!heading.empty()) {
         add(HeadingBlock{heading});

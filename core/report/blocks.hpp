@@ -41,7 +41,10 @@ struct FigureBlock {
 
 // To be copied, so a writer never changes or breaks it.
 struct CommandBlock {
-    std::string text;
+    std::vector<std::string> lines;
+    std::string_view language = "sh";
+
+    [[nodiscard]] std::string escapedBy(std::string (*escape)(std::string_view)) const;
 };
 
 // One change, with its verdict.

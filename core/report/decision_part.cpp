@@ -2,6 +2,7 @@
 #include "core/base/text.hpp"
 #include "core/report/answers.hpp"
 #include "core/report/cells.hpp"
+#include "core/report/fit_topics.hpp"
 #include "core/report/report_parts.hpp"
 #include "core/report/topics.hpp"
 #include "core/settings/changes.hpp"
@@ -21,6 +22,11 @@ std::vector<Cell> hashRow(const Dossier& dossier, int variant) {
 Table identityTable(const Dossier& dossier) {
     Table table = subjectTable(*dossier.variants.front());
     table.rows.insert(table.rows.begin() + 1, hashRow(dossier, 0));
+    for (int variant = 0; variant < countOf(dossier.variants); ++variant) {
+        if (const auto& handOff = dossier.variants[variant]->handOff) {
+            table.rows.push_back({{sided(dossier, variant, "Arena")}, {arenaLine(*handOff)}});
+        }
+    }
     if (dossier.variants.size() < 2) {
         return table;
     }

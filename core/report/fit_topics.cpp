@@ -9,14 +9,6 @@
 namespace fitscope {
 namespace {
 
-Table changeTable(const Analysis& before, const Analysis& after) {
-    Table table{{{""}, numberColumn("As it is"), numberColumn("Rewritten")}};
-    for (const Change& change : changesBetween(before, after)) {
-        table.rows.push_back({{change.label}, {change.before}, {change.after}});
-    }
-    return table;
-}
-
 std::string whyNothingChanges(const Analysis& analysis) {
     const bool fits =
         analysis.settings.target.budgets.fast && standingOf(analysis) > Standing::InDoubt;
@@ -26,7 +18,15 @@ std::string whyNothingChanges(const Analysis& analysis) {
 
 }  // namespace
 
-Blocks rewriteTopic(const Analysis& analysis) {
+Table rewriteTable(const Analysis& before, const Analysis& after) {
+    Table table{{{"Figure"}, numberColumn("As it is"), numberColumn("Rewritten")}};
+    for (const Change& change : changesBetween(before, after)) {
+        table.rows.push_back({{change.label}, {change.before}, {change.after}});
+    }
+    return table;
+}
+
+Blocks rewriteTopic(const Analysis& analysis, const std::string& title) {
     Blocks content;
     const std::shared_ptr<const Rewriting>& rewriting = analysis.facts->rewriting;
     if (!rewriting) {
@@ -44,7 +44,7 @@ Blocks rewriteTopic(const Analysis& analysis) {
     }
     content.addText(join(sentences, " "));
     Blocks topic;
-    topic.addTopic("The rewrite", content);
+    topic.addTopic(title, content);
     return topic;
 }
 
@@ -59,29 +59,17 @@ std::string arenaLine(const HandOff& handOff) {
     return fmt::format("{} = {} * 1024", handOff.arenaName, handOff.arenaBytes / kKiB);
 }
 
-Blocks handOffTopic(const Analysis& analysis) {
+Blocks handOffTopic(const Analysis& analysis, const std::string& title) {
     Blocks blocks;
     if (analysis.handOff) {
-        blocks.add(HeadingBlock{"For the firmware"});
-        blocks.add(CommandBlock{fmt::format("constexpr int {};\n{}", arenaLine(*analysis.handOff),
-                                            join(analysis.handOff->setUp, "\n"))});
+        CommandBlock lines{analysis.handOff->setUp, "cpp"};
+        lines.lines.insert(lines.lines.begin(),
+                           fmt::format("constexpr int {};", arenaLine(*analysis.handOff)));
+        Blocks code;
+        code.add(std::move(lines));
+        blocks.addTopic(title, code);
     }
     return blocks;
-}
-
-std::string pieceCaption(const Analysis& analysis, OpId op) {
-    const CutRegion* region = analysis.facts->regionOf(op);
-    if (region == nullptr) {
-        return "";
-    }
-    const Origin origin = analysis.facts->originOf(op).value();
-    if (origin.piece == kNone) {
-        return fmt::format("Added to join the {} of the original's operator {}", region->pieces(),
-                           origin.op);
-    }
-    return capitalised(fmt::format("{}{} of the original's operator {}",
-                                   origin.added ? "added for " : "",
-                                   region->pieceName(origin.piece), origin.op));
 }
 
 Blocks fitAnswer(const Analysis& before, const Analysis& after,
@@ -90,7 +78,7 @@ Blocks fitAnswer(const Analysis& before, const Analysis& after,
     blocks.add(VerdictBlock{headlineOf(before), "As it is"});
     blocks.add(VerdictBlock{headlineOf(saved ? *saved->analysis : after), "Rewritten"});
     blocks.add(TableBlock{subjectTable(before), false});
-    blocks.addTable("", changeTable(before, after));
+    blocks.addTable("", rewriteTable(before, after));
     blocks.add(rewriteTopic(after));
     if (saved) {
         blocks.add(proofTopics(saved->proof));

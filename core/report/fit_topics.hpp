@@ -6,15 +6,20 @@
 // What is said of a rewritten model, and of handing a model's file to firmware.
 namespace fitscope {
 
+inline constexpr const char* kRewriteTitle = "The rewrite";
+inline constexpr const char* kHandOffTitle = "For the firmware";
+
 // Its steps and their price. Empty without --rewrite.
-[[nodiscard]] Blocks rewriteTopic(const Analysis& analysis);
+[[nodiscard]] Blocks rewriteTopic(const Analysis& analysis,
+                                  const std::string& title = kRewriteTitle);
+// The figures that it moves.
+[[nodiscard]] Table rewriteTable(const Analysis& before, const Analysis& after);
 [[nodiscard]] Blocks proofTopics(const Proof& proof);
 // The arena's size and the resolver's lines. Empty without a hand-off.
-[[nodiscard]] Blocks handOffTopic(const Analysis& analysis);
+[[nodiscard]] Blocks handOffTopic(const Analysis& analysis,
+                                  const std::string& title = kHandOffTitle);
 // "kTensorArenaSize = 64 * 1024"
 [[nodiscard]] std::string arenaLine(const HandOff& handOff);
-// "Band 2 of 3 of operator 5", or nothing for an operator that is not cut up.
-[[nodiscard]] std::string pieceCaption(const Analysis& analysis, OpId op);
 
 // `saved` is empty if nothing was written.
 [[nodiscard]] Blocks fitAnswer(const Analysis& before, const Analysis& after,

@@ -16,6 +16,13 @@ const std::vector<Term>& glossary() {
         {"floor", "The smallest fast budget that fits, given as much slow memory as it needs."},
         {"no slow pool", "The smallest fast budget that fits without any external RAM."},
         {"untiled", "The fast budget from which every operator runs on whole tensors."},
+        {"fits if rewritten",
+         "The smallest fast budget that the model fits once it is cut into bands. Its results stay "
+         "the same."},
+        {"as it is", "The smallest fast budget that the model fits without being rewritten."},
+        {"band",
+         "Some rows of a feature map, which a rewritten model computes with operators of their "
+         "own."},
         {"stage", "A run of operators that execute together, whole or tile by tile."},
         {"tile", "The part of a feature map that a stage computes in one step."},
         {"halo", "The border of input that a tile reads beyond its own share."},

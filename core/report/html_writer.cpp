@@ -161,7 +161,7 @@ struct HtmlOfBlock {
     }
 
     std::string operator()(const CommandBlock& command) const {
-        return fmt::format("<pre><code>{}</code></pre>\n", escapeHtml(command.text));
+        return fmt::format("<pre><code>{}</code></pre>\n", command.escapedBy(escapeHtml));
     }
 
     std::string operator()(const RemedyBlock& remedy) const {

@@ -7,12 +7,13 @@ namespace fitscope {
 namespace {
 
 // The fence is longer than any run of backticks in the code.
-std::string fenced(const std::string& code) {
+std::string fenced(const CommandBlock& command) {
+    const std::string code = command.escapedBy(escapeControls);
     std::string fence = "```";
     while (mentions(code, fence)) {
         fence += fence;
     }
-    return fmt::format("{0}sh\n{1}\n{0}", fence, escapeControls(code));
+    return fmt::format("{0}{1}\n{2}\n{0}", fence, command.language, code);
 }
 
 std::string markdownRow(const std::vector<std::string>& cells) {
@@ -80,13 +81,13 @@ struct MarkdownOfBlock {
                            linkTo(figure.spec));
     }
 
-    std::string operator()(const CommandBlock& command) const { return fenced(command.text); }
+    std::string operator()(const CommandBlock& command) const { return fenced(command); }
 
     std::string operator()(const RemedyBlock& remedy) const {
         return paragraphs({(*this)(HeadingBlock{remedy.title, 3}),
                            escapeMarkdown(remedy.verdict.text), escapeMarkdown(remedy.text),
                            escapeMarkdown(remedy.figuresInOneLine()),
-                           remedy.options.empty() ? "" : fenced(remedy.options)});
+                           remedy.options.empty() ? "" : fenced({{remedy.options}})});
     }
 };
 

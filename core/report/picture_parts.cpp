@@ -2,6 +2,7 @@
 
 #include "core/base/text.hpp"
 #include "core/report/cells.hpp"
+#include "core/report/fit_topics.hpp"
 #include "core/report/report.hpp"
 #include "core/report/report_parts.hpp"
 #include "core/report/topics.hpp"
@@ -91,6 +92,24 @@ void addTileViews(Blocks& blocks, const Dossier& dossier, int variant) {
         views);
 }
 
+// Each region that is cut up, with a piece from its middle.
+void addRewrite(Blocks& blocks, const Dossier& dossier, int variant) {
+    const Analysis& analysis = *dossier.variants[variant];
+    blocks.add(rewriteTopic(analysis, sided(dossier, variant, kRewriteTitle)));
+    std::vector<const CutRegion*> drawn;
+    for (const OpId op : analysis.network().ops()) {
+        const CutRegion* region = analysis.facts->regionOf(op);
+        const int stage = analysis.plan.stageOf(op);
+        if (region != nullptr && !contains(drawn, region) && countOf(drawn) < kMostBrokenTiles &&
+            !analysis.plan.stages[stage].tile &&
+            analysis.facts->originOf(op).value().piece >= countOf(region->makes) / 2) {
+            drawn.push_back(region);
+            blocks.add(FigureBlock{{.kind = FigureKind::Tile, .variant = variant, .stage = stage},
+                                   capitalised(region->title()) + "."});
+        }
+    }
+}
+
 void addLifetimeMaps(Blocks& blocks, const Dossier& dossier, int variant) {
     const Analysis& analysis = *dossier.variants[variant];
     Blocks maps;
@@ -172,6 +191,7 @@ Blocks whyPart(const Dossier& dossier) {
         blocks.addList(sided(dossier, variant, "Findings"), findingSentences(analysis));
         blocks.add(HeadingBlock{sided(dossier, variant, "Figures")});
         blocks.add(TableBlock{figureTable(analysis), false});
+        addRewrite(blocks, dossier, variant);
         addTileViews(blocks, dossier, variant);
         addLifetimeMaps(blocks, dossier, variant);
     }

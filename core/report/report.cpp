@@ -3,6 +3,7 @@
 #include "core/base/text.hpp"
 #include "core/base/version.hpp"
 #include "core/report/answers.hpp"
+#include "core/report/fit_topics.hpp"
 #include "core/report/report_parts.hpp"
 #include "core/report/topics.hpp"
 
@@ -97,11 +98,13 @@ Blocks basisPart(const Dossier& dossier) {
         blocks.addTable(sided(dossier, variant, "Inputs and outputs"),
                         contractTable(*dossier.variants[variant]), kMostEndpointsInReport);
     }
+    blocks.add(handOffTopic(*dossier.variants.back(),
+                            sided(dossier, countOf(dossier.variants) - 1, kHandOffTitle)));
     blocks.add(boardTopic(first));
     blocks.add(HeadingBlock{"Terms"});
     blocks.add(TableBlock{termTable(), false});
     blocks.add(HeadingBlock{"To reproduce these figures"});
-    blocks.add(CommandBlock{shellWords(commandFor(dossier.request))});
+    blocks.add(CommandBlock{{shellWords(commandFor(dossier.request))}});
     return blocks;
 }
 

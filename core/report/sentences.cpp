@@ -153,6 +153,16 @@ bool int8SavesFlash(const Analysis& analysis) {
 std::string tileCaption(const Analysis& analysis, int stage) {
     const std::optional<Tile>& tile = analysis.plan.stages.at(stage).tile;
     const std::optional<TileGeometry> geometry = tileGeometry(analysis, stage, {0, 0});
+    const OpId first = analysis.plan.stages[stage].ops.first;
+    if (const CutRegion* region = tile ? nullptr : analysis.facts->regionOf(first)) {
+        const Origin origin = analysis.facts->originOf(first).value();
+        if (origin.piece == kNone) {
+            return fmt::format("added to join the {} of the original's operator {}",
+                               region->pieces(), origin.op);
+        }
+        return fmt::format("{}{} of the original's operator {}", origin.added ? "added for " : "",
+                           region->pieceName(origin.piece), origin.op);
+    }
     if (!tile || !geometry) {
         return "This stage runs whole, so it has no tiles.";
     }

@@ -55,7 +55,8 @@ struct Headline {
 [[nodiscard]] std::string qualifiedSize(const Analysis& analysis, Bytes size);
 // Whether the int8 estimate is worth a mention.
 [[nodiscard]] bool int8SavesFlash(const Analysis& analysis);
-// "28 tiles of 4×112×96, halo 1, 3% recomputed", or that it runs whole.
+// "28 tiles of 4×112×96, halo 1, 3% recomputed", its band in a rewritten model, or that it runs
+// whole.
 [[nodiscard]] std::string tileCaption(const Analysis& analysis, int stage);
 // What a term means, for tooltips and the report: "floor", "slow pool", "halo" and so on.
 struct Term {

@@ -146,7 +146,9 @@ public:
 
     void operator()(const CommandBlock& command) {
         openBlock();
-        addLine(std::string(kIndent, ' ') + escapeControls(command.text));
+        for (const std::string& line : command.lines) {
+            addLine(std::string(kIndent, ' ') + escapeControls(line));
+        }
     }
 
     void operator()(const RemedyBlock& remedy) {

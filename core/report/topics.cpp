@@ -4,7 +4,6 @@
 #include "core/base/escape.hpp"
 #include "core/base/text.hpp"
 #include "core/report/cells.hpp"
-#include "core/report/fit_topics.hpp"
 #include "core/settings/changes.hpp"
 
 namespace fitscope {
@@ -111,9 +110,7 @@ Table subjectTable(const Analysis& analysis) {
     }
     table.rows.push_back({{"Target"}, {targetSummary(settings.target)}});
     table.rows.push_back({{"Runtime"}, {runtimeSummary(analysis.runtime())}});
-    if (analysis.handOff) {
-        table.rows.push_back({{"Arena"}, {arenaLine(*analysis.handOff)}});
-    }
+
     return table;
 }
 

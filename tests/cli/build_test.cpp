@@ -53,7 +53,7 @@ TEST(Compile, RefusesInPlainWordsAndWritesNothing) {
         {{sampleModel("unet320_int8")}, "does not hold its weights"},
         {{kDigits, "--width", "0.5"}, "a what-if has no weights"},
         {{kDigits, "-c", "lz4"}, "lz4"},
-        {{kDigits, "--target", "rpi-pico"}, "choose the tiled runtime"},
+        {{kDigits, "--runtime", "tigris"}, "choose the tiled runtime"},
         {{kDigits, "--name", "2 words"}, "must be a letter"},
         {{projectFile("tests/data/tflite/tile-on-data.tflite")}, "(TILE "}};
     for (const auto& [words, cause] : cases) {

@@ -23,6 +23,8 @@ std::vector<Words> everyCommandOn(const ScratchFolder& folder, const std::string
             line = followedBy(line, {"--input", projectFile("resources/samples/digit.png")});
         } else if (command.name == "compile") {
             line = followedBy(line, {"-o", folder.path("firmware")});
+        } else if (command.name == "fit") {
+            line = followedBy(line, {"-o", folder.path("fitted")});
         }
     }
     return lines;

@@ -11,8 +11,10 @@ namespace {
 
 // A folder includes only those before it.
 const std::vector<std::string_view> kLayers = split(
-    "core/base core/graph core/ops core/import core/passes core/target core/plan core/check "
-    "core/planner core/firmware core/runtimes core/boards core/settings core/analysis core/run "
+    "core/base core/graph core/ops core/import core/passes core/write core/target core/plan "
+    "core/check "
+    "core/planner core/fit core/firmware core/runtimes core/boards core/settings core/analysis "
+    "core/run "
     "core/advice core/layout "
     "core/report core/project app/options app/cli "
     "app/state app/figures app/export app/views app/window",
@@ -33,7 +35,7 @@ bool mayInclude(const std::string& file, std::string_view header) {
     }
     const bool readsFormats = path.starts_with("onnx/") || path.starts_with("google/") ||
                               path.starts_with("flatbuffers/");
-    return !readsFormats || file.starts_with("core/import/");
+    return !readsFormats || file.starts_with("core/import/") || file.starts_with("core/write/");
 }
 
 std::vector<std::string> productSources() {

@@ -59,8 +59,13 @@ Offset<void> writeOptions(FlatBufferBuilder& out, const TfLiteOptions& options) 
 
 Offset<schema::Tensor> writeTensor(FlatBufferBuilder& out, const TfLiteTensor& tensor) {
     const auto type = static_cast<std::int8_t>(codeFor(tflite::dataTypeOf, tensor.type, 0));
+    const std::vector<std::int64_t> zeroPoints(tensor.scales.size(), tensor.zeroPoint);
+    const auto scaling = tensor.scales.empty()
+                             ? Offset<schema::Scaling>()
+                             : schema::CreateScalingDirect(out, nullptr, nullptr, &tensor.scales,
+                                                           &zeroPoints, 0, 0, tensor.scaleAxis);
     return schema::CreateTensor(out, writeShape(out, tensor.shape), type, tensor.buffer,
-                                out.CreateString(tensor.name), 0, tensor.variable, 0,
+                                out.CreateString(tensor.name), scaling, tensor.variable, 0,
                                 writeShape(out, tensor.signature));
 }
 

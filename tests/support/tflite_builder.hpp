@@ -28,6 +28,9 @@ struct TfLiteTensor {
     int buffer = 0;
     bool variable = false;
     Shape signature = {};
+    std::vector<float> scales = {};  // Several for one a channel, along `scaleAxis`.
+    std::int64_t zeroPoint = 0;
+    int scaleAxis = 0;
 };
 
 // Writes a small TFLite file. Tensors are numbered within their subgraph.

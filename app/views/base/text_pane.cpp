@@ -159,6 +159,10 @@ void RichText::blocks(const Blocks& blocks) {
             }
         } else if (const auto* grid = std::get_if<TableBlock>(&block)) {
             isNarrow(grid->table) ? table(grid->table) : records(grid->table);
+        } else if (const auto* code = std::get_if<CommandBlock>(&block)) {
+            add("<p style='font-family: monospace'>" +
+                    toQt(code->escapedBy(escapeHtml)).replace('\n', "<br>") + "</p>",
+                false);
         }
     }
 }

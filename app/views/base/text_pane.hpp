@@ -28,7 +28,7 @@ public:
     void sizeRow(const Piece& label, Bytes size);
     // With a bar for its share of `most`.
     void barRow(const Piece& label, Bytes size, Bytes most);
-    // Headings, paragraphs, lists and tables; other blocks are left out.
+    // Headings, paragraphs, lists, tables and code; other blocks are left out.
     void blocks(const Blocks& blocks);
 
     [[nodiscard]] QString finish();

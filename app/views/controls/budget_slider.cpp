@@ -7,6 +7,7 @@
 
 #include "app/state/qt_text.hpp"
 #include "app/views/base/widgets.hpp"
+#include "core/analysis/fitting.hpp"
 #include "core/analysis/sweep.hpp"
 #include "core/base/limits.hpp"
 
@@ -47,6 +48,9 @@ QString markNote(const BudgetMark& mark) {
     for (const QString& term : mark.terms) {
         lines << toQt(meaningOf(term.toStdString()));
     }
+    if (mark.terms.contains(kRewrittenMark)) {
+        lines << "Click to see that model.";
+    }
     lines.removeAll(QString());
     return lines.join('\n');
 }
@@ -82,11 +86,11 @@ void BudgetSlider::refresh() {
     setFixedHeight(static_cast<int>(kTrackRow) + (snapshot.compares() ? (2 * line) + 8 : line + 2));
     const std::optional<Bytes>& budget = snapshot.request.settings().target.budgets.fast;
     setAccessibleDescription(toQt(formatSize(budget, "no budget")));
-    findSmallestBudgets();
+    searchBudgets();
     update();
 }
 
-void BudgetSlider::findSmallestBudgets() {
+void BudgetSlider::searchBudgets() {
     const SnapshotPtr snapshot = document().snapshot();
     std::vector<std::pair<AnalyzerPtr, Settings>> question;
     question.reserve(snapshot->variants.size());
@@ -97,27 +101,34 @@ void BudgetSlider::findSmallestBudgets() {
     if (std::exchange(asked_, question) == question) {
         return;
     }
-    smallest_.clear();
-    task_.stop();
-    if (!snapshot->request.settings().target.budgets.slow) {
-        return;
-    }
-    task_.startAfterRest("Finding the smallest budget", [this, snapshot](const JobLane::Job& job) {
-        std::vector<std::optional<Bytes>> found(snapshot->variants.size());
+    searched_.clear();
+    task_.startAfterRest("Finding the smallest budgets", [this, snapshot](const JobLane::Job& job) {
+        std::vector<SearchedBudgets> found(snapshot->variants.size());
+        const auto deliver = [&] {
+            job.deliver([this, found] {
+                searched_ = found;
+                update();
+            });
+        };
         for (int variant = 0; variant < countOf(found); ++variant) {
-            found[variant] = smallestFastBudget(*snapshot->analyzerOf(variant),
-                                                *snapshot->variants[variant], job.stop);
+            if (const Analysis& own = *snapshot->variants[variant];
+                own.settings.target.budgets.slow) {
+                found[variant].smallest =
+                    smallestFastBudget(*snapshot->analyzerOf(variant), own, job.stop);
+            }
         }
-        job.deliver([this, found] {
-            smallest_ = found;
-            update();
-        });
+        deliver();
+        for (int variant = 0; variant < countOf(found); ++variant) {
+            found[variant].rewritten = leastIfRewritten(*snapshot->analyzerOf(variant),
+                                                        *snapshot->variants[variant], job.stop);
+        }
+        deliver();
     });
 }
 
 std::vector<BudgetMark> BudgetSlider::marksOf(int variant) const {
     return budgetMarks(*document().snapshot()->variants[variant],
-                       smallest_.empty() ? std::nullopt : smallest_[variant]);
+                       searched_.empty() ? SearchedBudgets() : searched_[variant]);
 }
 
 void BudgetSlider::paintTrack(Canvas& canvas, int variant, double level) {
@@ -130,10 +141,10 @@ void BudgetSlider::paintTrack(Canvas& canvas, int variant, double level) {
     };
     const bool poolGiven = analysis.settings.target.budgets.slow.has_value();
     const std::optional<Bytes> least =
-        poolGiven && !smallest_.empty() ? smallest_[variant] : thresholds.floor;
+        poolGiven && !searched_.empty() ? searched_[variant].smallest : thresholds.floor;
     // What is not known, or not known yet, gets a plain track.
     canvas.fill(stretch(axis.left, axis.right, 2), theme.scratch);
-    if (!least || (poolGiven && smallest_.empty())) {
+    if (!least || (poolGiven && searched_.empty())) {
         return;
     }
     const double fitsFrom = axis.xOf(*least);
@@ -159,6 +170,13 @@ void BudgetSlider::paintTrack(Canvas& canvas, int variant, double level) {
         canvas.addSpot({stretch(fitsFrom, enough, 8), {}, "Here it needs the slow pool."});
         canvas.fill(ample, theme.fits);
         canvas.addSpot({ample, {}, "Here fast memory is enough."});
+    }
+    const std::optional<Bytes> rewritten =
+        searched_.empty() ? std::nullopt : searched_[variant].rewritten;
+    if (rewritten && thresholds.noPoolFloor) {
+        const QRectF gained = stretch(axis.xOf(*rewritten), axis.xOf(*thresholds.noPoolFloor), 7);
+        canvas.box(gained, theme.tint(theme.fits, 0.2), theme.fits);
+        canvas.addSpot({gained, {}, "Here it fits if it is rewritten."});
     }
 }
 
@@ -193,7 +211,7 @@ void BudgetSlider::paintMarks(Canvas& canvas, int variant, const QRectF& row, do
             pen);
         canvas.text(place, texts[index], canvas.theme().muted);
         canvas.addSpot({place, {}, markNote(marks[index])});
-        labels_.emplace_back(place, marks[index].budget);
+        labels_.emplace_back(place, marks[index]);
     }
 }
 
@@ -231,13 +249,20 @@ void BudgetSlider::setBudget(Bytes budget) {
     document().edit([budget](Settings& settings) { settings.target.budgets.fast = budget; });
 }
 
+void BudgetSlider::goTo(const BudgetMark& mark) {
+    document().edit([&](Settings& settings) {
+        settings.target.budgets.fast = mark.budget;
+        settings.whatIf.rewrite = settings.whatIf.rewrite || mark.terms.contains(kRewrittenMark);
+    });
+}
+
 void BudgetSlider::mousePressEvent(QMouseEvent* event) {
     if (event->button() != Qt::LeftButton) {
         return;
     }
-    for (const auto& [place, budget] : labels_) {
+    for (const auto& [place, mark] : labels_) {
         if (place.contains(event->position())) {
-            setBudget(budget);
+            goTo(BudgetMark(mark));
             return;
         }
     }

@@ -6,7 +6,8 @@
 namespace fitscope::ui {
 
 // The fast budget on a log scale. Its track is hatched where the model does not fit, thin where it
-// needs the slow pool and thick where fast memory is enough.
+// needs the slow pool and thick where fast memory is enough. It is outlined where a rewrite would
+// do.
 class BudgetSlider : public CanvasView {
 public:
     explicit BudgetSlider(Workspace& workspace);
@@ -22,7 +23,8 @@ protected:
 
 private:
     void refresh();
-    void findSmallestBudgets();
+    void searchBudgets();
+    void goTo(const BudgetMark& mark);
     void setBudget(Bytes budget);
     [[nodiscard]] std::vector<BudgetMark> marksOf(int variant) const;
     void paintTrack(Canvas& canvas, int variant, double level);
@@ -30,9 +32,9 @@ private:
 
     Range range_ = {1, 2};
     bool dragging_ = false;
-    std::vector<std::pair<QRectF, Bytes>> labels_;
-    // With a given slow pool: each variant's least fast budget, and what it was asked of.
-    std::vector<std::optional<Bytes>> smallest_;
+    std::vector<std::pair<QRectF, BudgetMark>> labels_;
+    // For each variant, and what they were asked of.
+    std::vector<SearchedBudgets> searched_;
     std::vector<std::pair<AnalyzerPtr, Settings>> asked_;
     Task task_;
 };

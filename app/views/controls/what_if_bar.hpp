@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/state/document.hpp"
+#include "app/state/workspace.hpp"
 #include "app/views/base/notice_bar.hpp"
 
 namespace fitscope::ui {
@@ -8,13 +9,14 @@ namespace fitscope::ui {
 // Says that the views show something other than the user's model and target, and leads back.
 class WhatIfBar : public TonedStrip {
 public:
-    explicit WhatIfBar(Document& document);
+    explicit WhatIfBar(Workspace& workspace);
 
 private:
     void refresh();
 
     Document& document_;
     LineLabel* text_;
+    QPushButton* save_;
     QPushButton* compare_;
 };
 

@@ -144,7 +144,7 @@ void writeOperator(RichText& text, const Analysis& analysis, Item item) {
     }
     const Item stage = Item::ofStageAt(item.op);
     text.links({{titleOf(analysis, stage), stage},
-                {plain(tileCaption(analysis, analysis.plan.stageOf(item.op)))}});
+                {plain(capitalised(tileCaption(analysis, analysis.plan.stageOf(item.op))))}});
     writeFindings(text, analysis, item);
     writeAlive(text, analysis, item.op);
     writeTensors(text, "Reads", network, op.inputs);
@@ -224,7 +224,8 @@ QWidget* makeInspector(Workspace& workspace) {
         title->setText(item.any() ? titleOf(analysis, item) : "Nothing is selected");
         tile->showStageAt(op);
         tile->setVisible(item.any() && item.kind != Item::Kind::Tensor &&
-                         analysis.plan.stages[analysis.plan.stageOf(op)].tile);
+                         (analysis.plan.stages[analysis.plan.stageOf(op)].tile ||
+                          analysis.facts->regionOf(op) != nullptr));
         details->rewrite();
     });
     QObject::connect(&workspace.selection, &Selection::chosen, details,

@@ -4,6 +4,7 @@
 
 #include "app/state/qt_text.hpp"
 #include "app/views/base/widgets.hpp"
+#include "core/report/fit_topics.hpp"
 #include "core/report/topics.hpp"
 
 namespace fitscope::ui {
@@ -15,6 +16,7 @@ void writeModel(RichText& text, const Analysis& analysis) {
     Blocks need;
     need.addTable("Need against budget", marginTable(analysis));
     need.addList("What fails", failureSentences(analysis, kMostFailures));
+    need.add(rewriteTopic(analysis));
     text.blocks(need);
     if (!analysis.warnings.empty()) {
         text.heading("▲ Warnings", kWarningsAnchor);
@@ -26,11 +28,14 @@ void writeModel(RichText& text, const Analysis& analysis) {
         text.heading("Findings");
     }
     for (const Finding& finding : analysis.findings) {
-        text.finding(analysis, finding);
+        if (finding.kind != FindingKind::Rewritten) {
+            text.finding(analysis, finding);
+        }
     }
     Blocks rest;
     rest.addTable("Figures", figureTable(analysis));
     rest.addTable("Inputs and outputs", contractTable(analysis));
+    rest.add(handOffTopic(analysis));
     rest.add(boardTopic(analysis));
     const std::vector<std::string_view>& assumptions = analysis.runtime().wording.assumptions;
     rest.addList(fmt::format("What {} assumes", analysis.settings.target.runtime),

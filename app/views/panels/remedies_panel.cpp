@@ -31,7 +31,15 @@ QPushButton* makePreviewButton(Document& document, const Remedy& remedy) {
     return button;
 }
 
-QWidget* makeRemedyCard(Document& document, const Analysis& before, const Remedy& remedy) {
+QPushButton* makeSaveButton(Workspace& workspace, const Remedy& remedy) {
+    return makeButton("Save…",
+                      [&workspace, settings = remedy.result->settings, title = remedy.title] {
+                          workspace.document.startPreview(settings, title);
+                          emit workspace.wishes.fittedModel();
+                      });
+}
+
+QWidget* makeRemedyCard(Workspace& workspace, const Analysis& before, const Remedy& remedy) {
     const RemedyBlock block = remedyBlock(before, remedy);
     auto* card = new TonedStrip;
     setNames(card, "remedy", plain(block.title));
@@ -63,7 +71,11 @@ QWidget* makeRemedyCard(Document& document, const Analysis& before, const Remedy
     QPushButton* copy =
         makeButton("Copy options", [options] { QGuiApplication::clipboard()->setText(options); });
     copy->setToolTip(tooltip(options));
-    column->addLayout(makeRow({makePreviewButton(document, remedy), copy, nullptr}));
+    QHBoxLayout* buttons = makeRow({makePreviewButton(workspace.document, remedy), copy, nullptr});
+    if (remedy.result->settings.whatIf.rewrite && remedy.result->hasWorkingPlan()) {
+        buttons->insertWidget(1, makeSaveButton(workspace, remedy));
+    }
+    column->addLayout(buttons);
     return card;
 }
 
@@ -133,7 +145,7 @@ void RemediesPanel::present(const Advice& advice) {
         }
         for (const Remedy& remedy : advice.remedies) {
             if (remedy.retraining == retraining) {
-                column->addWidget(makeRemedyCard(workspace().document, *advice.before, remedy));
+                column->addWidget(makeRemedyCard(workspace(), *advice.before, remedy));
             }
         }
     }

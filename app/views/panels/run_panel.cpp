@@ -95,7 +95,8 @@ QComboBox* makeRangePicker(Notebook& notebook) {
 
 }  // namespace
 
-QWidget* makeRunPanel(Workspace& workspace, const std::function<void()>& exportFirmware) {
+QWidget* makeRunPanel(Workspace& workspace) {
+    const auto exportFirmware = [&workspace] { emit workspace.wishes.firmwareExport(); };
     auto* panel = new QWidget;
     QPushButton* choose =
         makeButton("Run on a file…", [panel, &workspace] { askWhatToRunOn(workspace, panel); });

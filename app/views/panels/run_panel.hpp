@@ -8,8 +8,7 @@
 namespace fitscope::ui {
 
 // Runs the plan that is shown on the user's files, again after each change.
-[[nodiscard]] QWidget* makeRunPanel(Workspace& workspace,
-                                    const std::function<void()>& exportFirmware);
+[[nodiscard]] QWidget* makeRunPanel(Workspace& workspace);
 // Asks for a file for each of the model's inputs.
 void askWhatToRunOn(Workspace& workspace, QWidget* parent);
 

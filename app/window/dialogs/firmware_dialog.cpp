@@ -9,6 +9,7 @@
 #include "app/views/base/text_pane.hpp"
 #include "app/views/base/widgets.hpp"
 #include "core/base/text.hpp"
+#include "core/report/fit_topics.hpp"
 #include "core/report/run_topics.hpp"
 
 namespace fitscope::ui {
@@ -30,7 +31,7 @@ FirmwareDialog::FirmwareDialog(Workspace& workspace, QWidget* parent)
     status_->setObjectName("firmwareStatus");
     auto* column = new QVBoxLayout(this);
     QPushButton* cancel = makeButton("Cancel", [this] { reject(); });
-    if (const Status buildable = checkBuildable(*analysis_); !buildable) {
+    if (const Status buildable = checkExportable(*analysis_); !buildable) {
         status_->setText("✕ " + plain(capitalised(buildable.error().cause)) + ".");
         for (QWidget* unused : std::initializer_list<QWidget*>{folder_, name_, export_}) {
             unused->setParent(this);
@@ -46,12 +47,18 @@ FirmwareDialog::FirmwareDialog(Workspace& workspace, QWidget* parent)
     form->addRow("Folder", makeRow({folder_, makeButton("Choose…", [this] { askForFolder(); })}));
     form->addRow("Name", name_);
     column->addWidget(makeParagraph(
-        "C99 that executes this plan: the runtime, the tables and weights, a header, a CMake "
-        "fragment, a program for this computer, and a page on how to call it."));
-    column->addWidget(
-        new TextPane(workspace, "firmwareFigures", "What the firmware takes",
-                     [this](RichText& text) { text.blocks(firmwareTopics(*analysis_)); }),
-        1);
+        analysis_->handOff
+            ? "The model as an aligned C array, and a header with the size of its arena and the "
+              "operators to register, for " +
+                  toQt(analysis_->runtime().wording.title) + "."
+            : "C99 that executes this plan: the runtime, the tables and weights, a header, a CMake "
+              "fragment, a program for this computer, and a page on how to call it."));
+    column->addWidget(new TextPane(workspace, "firmwareFigures", "What the firmware takes",
+                                   [this](RichText& text) {
+                                       text.blocks(analysis_->handOff ? handOffTopic(*analysis_, "")
+                                                                      : firmwareTopics(*analysis_));
+                                   }),
+                      1);
     column->addLayout(form);
     column->addWidget(status_);
     column->addLayout(makeRow({nullptr, cancel, export_}));
@@ -59,7 +66,7 @@ FirmwareDialog::FirmwareDialog(Workspace& workspace, QWidget* parent)
     folder_->setFocus();
     connect(&task_, &Task::changed, this, [this] { export_->setEnabled(!task_.running()); });
     connect(&task_, &Task::abandoned, this, &QDialog::reject);
-    resize(560, 340);
+    resize(560, analysis_->handOff ? 420 : 340);
 }
 
 void FirmwareDialog::askForFolder() {

@@ -9,7 +9,7 @@ class QLineEdit;
 
 namespace fitscope::ui {
 
-// Writes the plan that is shown as C source, or says why it cannot.
+// Writes the plan that is shown as C source, or the model's file for its runtime, or says why not.
 class FirmwareDialog : public QDialog {
     Q_OBJECT
 

@@ -78,7 +78,7 @@ TEST(MarkdownWriter, NamesStayText) {
 
 TEST(MarkdownWriter, ACommandCannotCloseItsFence) {
     Blocks blocks;
-    blocks.add(CommandBlock{"run '```\n# x'"});
+    blocks.add(CommandBlock{{"run '```\n# x'"}});
     EXPECT_THAT(toMarkdown({.parts = {{"Basis", blocks}}}, noPicture),
                 HasSubstr("``````sh\nrun '```\\x0a# x'\n``````"));
 }
