@@ -26,7 +26,19 @@ std::unique_ptr<fit::Costs> costsFor(const Runtime& runtime, const rewrite::Sour
     }
     const Network& network = source.network();
     const Bytes peak = peakOf(liveBytes(network, Lifetimes(network, Views::Copy)));
-    return std::make_unique<fit::Costs>(std::max<Bytes>(peak / 8192, 64));
+    return std::make_unique<fit::Costs>(std::max<Bytes>(peak / 32768, 32));
+}
+
+std::string obstacleToSearch(const rewrite::Source& source) {
+    if (compiledFor(source.model())) {
+        return "the model is compiled for an NPU";
+    }
+    if (source.model().format == Format::TfLite && !source.network().fullySized()) {
+        return "no memory plan can place a tensor of unknown size";
+    }
+    return source.network().size() > fit::kMostOperators
+               ? fmt::format("the model has over {} operators", fit::kMostOperators)
+               : "";
 }
 
 // A rewritten .tflite is held whole; an ONNX model leaves its weights in their file.
@@ -81,11 +93,11 @@ Result<std::shared_ptr<const Fitter>> Fitter::search(const Model& imported,
     if (!source) {
         return errorOf(source);
     }
-    if (!source->network().fullySized()) {
-        return cannotRewrite("some sizes are unknown");
-    }
+
     std::vector<fit::Rung> ladder = {{rewrite::draftOf(source->network())}};
-    if (!compiledFor(imported)) {
+    if (const std::string obstacle = obstacleToSearch(*source); !obstacle.empty()) {
+        base->warnings.push_back(fmt::format("No rewrite was searched for, as {}.", obstacle));
+    } else {
         ladder = searchLadder(*source, *costsFor(runtime, *source, settings.target.kernels),
                               settings.options, stop);
     }

@@ -64,6 +64,14 @@ public:
         return narrow(std::exchange(size_, size_ + count));
     }
 
+    // Parts with equal keys have equal numbers, and are kept once. An empty key equals no other.
+    std::int32_t addShared(const Shape& key, std::int64_t count, Fill fill) {
+        if (const auto known = shared_.find(key); known != shared_.end() && !key.empty()) {
+            return known->second;
+        }
+        return shared_[key] = addLater(count, std::move(fill));
+    }
+
     std::int32_t add(const std::vector<Number>& numbers) {
         const std::string key(reinterpret_cast<const char*>(numbers.data()),
                               numbers.size() * sizeof(Number));
@@ -95,6 +103,7 @@ public:
 private:
     std::vector<Fill> parts_;
     std::map<std::string, std::int32_t> places_;
+    std::map<Shape, std::int32_t> shared_;
     std::int64_t size_ = 0;
 };
 

@@ -10,7 +10,6 @@
 namespace fitscope::fit {
 namespace {
 
-constexpr int kMostOperators = 5000;
 constexpr int kMostSkips = 2;
 // Work is counted in steps and not in seconds, so that a result never depends on the machine.
 constexpr std::int64_t kSearchWork = 1'200'000;
@@ -244,9 +243,6 @@ bool settle(const rewrite::Source& source, const Costs& costs, Sharing sharing, 
 
 std::vector<Rung> searchLadder(const rewrite::Source& source, const Costs& costs,
                                const PlanOptions& options, const std::stop_token& stop) {
-    if (source.network().size() > kMostOperators) {
-        return {{rewrite::draftOf(source.network())}};
-    }
     return LadderSearch(source, costs, options, stop).run();
 }
 

@@ -18,6 +18,9 @@ struct Rung {
     std::int64_t extraMacs = 0;
 };
 
+// A larger model is not searched.
+inline constexpr int kMostOperators = 5000;
+
 // The model as it is, and then ever more drastic rewrites that each need less than the one before.
 [[nodiscard]] std::vector<Rung> searchLadder(const rewrite::Source& source, const Costs& costs,
                                              const PlanOptions& options,

@@ -10,10 +10,13 @@ namespace fitscope {
 namespace {
 
 std::string whyNothingChanges(const Analysis& analysis) {
+    if (analysis.lowerBoundsOnly) {
+        return "While a size is unknown, no rewrite can be shown to help.";
+    }
     const bool fits =
         analysis.settings.target.budgets.fast && standingOf(analysis) > Standing::InDoubt;
     return fits ? "It fits as it is, so its operators are left alone."
-                : "No rewrite needs less memory than the model as it is.";
+                : "No rewrite was found that needs less memory.";
 }
 
 }  // namespace

@@ -200,7 +200,8 @@ Proof proveRewrite(const Analysis& analysis, const Progress& progress) {
     }
     if (analysis.model().format == Format::Onnx && rewriting.cutsMemory) {
         proof.unchecked.emplace_back(
-            "A runtime that computes the convolutions in float may round them differently.");
+            "Another runtime may choose other kernels for the new graph, which can round "
+            "differently.");
     }
     return proof;
 }

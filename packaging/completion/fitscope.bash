@@ -14,13 +14,14 @@ _fitscope_options() {
     echo --help --version --target -m --memory -f --flash --runtime --kernels --margin --input-shape \
         --objective --max-recompute --stream-input --xip -c --compress --as-int8 --int8-io \
         --crop --width --width-ops --stride-first --drop-skips --narrow-skips --add-skips \
-        --resize-conv
+        --resize-conv --rewrite --sharing --strip
     case $1 in
         window) echo --compare --base --base-input-shape --log --export --paper ;;
         analyze) echo --json --all-runtimes --trace --plan ;;
         inspect | sweep) echo --json --csv ;;
         run) echo --json --input --pixel-range -o --output ;;
         compile) echo --json -o --output --name ;;
+        fit) echo --json -o --output ;;
         compare) echo --json --base --base-input-shape ;;
         *) echo --json ;;
     esac
@@ -33,7 +34,7 @@ _fitscope() {
     if [[ ${COMP_WORDS[0]} == *-cli ]]; then
         command=${COMP_WORDS[1]}
         if ((COMP_CWORD == 1)); then
-            _fitscope_offer "analyze inspect sweep compare advise diagnose boards run compile --help --version"
+            _fitscope_offer "analyze inspect sweep compare advise diagnose boards run compile fit --help --version"
             return
         fi
     fi
@@ -43,6 +44,7 @@ _fitscope() {
         --kernels)
             _fitscope_offer "reference cmsis-plain cmsis-dsp cmsis-mve esp-generic esp-s3 esp-p4"
             ;;
+        --sharing) _fitscope_offer "portable strict" ;;
         --objective) _fitscope_offer "balanced traffic" ;;
         -c | --compress) _fitscope_offer "lz4 none" ;;
         --paper) _fitscope_offer "a4 letter" ;;

@@ -50,7 +50,7 @@ TEST_F(Fitting, TheFirstRemedyIsSavedAndThenOpened) {
     click("Save");
     EXPECT_THAT(textOf("fitDetails"),
                 ::testing::AllOf(HasSubstr("same bytes"), HasSubstr("kTensorArenaSize")));
-    click("Close");
+    click("Cancel");  // It now reads "Close".
     click("Open it");
     EXPECT_EQ(analysis().model().path, path);
     EXPECT_EQ(analysis().verdict, Verdict::FitsFast);

@@ -32,6 +32,15 @@ struct Layer {
     double biasFactor = 1;
     bool biasIsSum = false;  // It is stored in the unit of the sums, whatever scale it names.
     std::vector<RealStep> folded;
+    ValueId filterValue = ValueId::None;
+
+    // Equal for layers whose weights come out the same, as the bands of a convolution do.
+    [[nodiscard]] Shape weightsKey(bool inIntegers) const {
+        const bool plain = !storedInput && (inIntegers || (folded.empty() && filterFactor == 1));
+        return plain ? Shape{indexOf(filterValue), static_cast<int>(order), outputs, taps, groups,
+                             depthwise ? 1 : 0}
+                     : Shape();
+    }
 
     [[nodiscard]] std::int64_t count() const { return outputs * taps * inputs; }
 
@@ -174,7 +183,7 @@ Numbers biasOf(const Layer& layer, const Numbers& units) {
 }
 
 void addFloatNumbers(Site& site, const Segment& segment, const Layer& layer, fs_kernel& kernel) {
-    kernel.weights = site.code.floats.addLater(layer.count(), [layer] {
+    kernel.weights = site.code.floats.addShared(layer.weightsKey(false), layer.count(), [layer] {
         const ConstantData data = layer.filter.read();
         const std::vector<RealStep::Pair> affine = layer.foldedAffine();
         return layer.arranged<float>([&](std::int64_t output, std::int64_t index) {
@@ -218,8 +227,8 @@ void addIntegerNumbers(Site& site, const Segment& segment, const Layer& layer, d
         }
         return scales;
     };
-    kernel.weights =
-        site.code.bytes.addLater(layer.count(), [layer] { return integerWeights(layer); });
+    kernel.weights = site.code.bytes.addShared(layer.weightsKey(true), layer.count(),
+                                               [layer] { return integerWeights(layer); });
     if (layer.filter.hasZeros) {
         kernel.table = site.code.bytes.addLater(layer.outputs, [layer] {
             const Numbers zeros = layer.byOutput(&ConstantData::zeros);
@@ -253,6 +262,7 @@ void addIntegerNumbers(Site& site, const Segment& segment, const Layer& layer, d
 
 }  // namespace
 
+layer.filterValue = node.input(filters.front());
 KernelCall lowerFilter(Site& site, Segment segment, const Source& a) {
     const Node& node = *segment.node;
     const std::vector<int> filters = placesOf(node, ops::Use::Filter);

@@ -79,7 +79,11 @@ public:
     }
 
     [[nodiscard]] Bytes startUpOf(const rewrite::Draft& draft) const override {
-        return planningBytes(recordsOf(draft) / kTensorRecordBytes, 0, countOf(draft.steps));
+        const auto requests = std::ranges::count_if(draft.steps, [&](const rewrite::Step& step) {
+            return chargeFor(draft, step).scratch > 0;
+        });
+        return planningBytes(recordsOf(draft) / kTensorRecordBytes, requests,
+                             requests + countOf(draft.steps));
     }
 
     [[nodiscard]] bool takesOffsets() const override { return true; }

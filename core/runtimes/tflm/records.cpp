@@ -49,15 +49,18 @@ Phases measurePhases(const Census& census, const KernelTables& kernels) {
     }
     Phases phases;
     std::int64_t requests = 0;
+    std::int64_t buffers = census.buffers;
     for (const Call& call : census.calls) {
         kept = cappedAdd(kept, kernels.extrasOf(call));
-        requests += countOf(kernels.scratchOf(call));
+        const Scratch scratch = kernels.scratchOf(call);
+        requests += countOf(scratch);
+        buffers += std::ranges::count(scratch, 0);  // It plans a request for nothing, too.
         phases.preparing = std::max(phases.preparing, kept + kTemporaryBytes + (12 * requests) +
                                                           temporaryTensorBytes(call, kernels));
     }
     kept += (kPointerBytes * requests) + census.state;
     phases.planning = kept + kTemporaryBytes + (kPointerBytes * census.subgraphs) +
-                      planningBytes(census.tensors, requests, census.buffers);
+                      planningBytes(census.tensors, requests, buffers);
     phases.persistent = kept + endBytes(census.inputs, kernels) + endBytes(census.outputs, kernels);
     return phases;
 }

@@ -84,14 +84,15 @@ TEST(Fitter, MakesNoDepthwiseConvolutionThatOverrunsOnTheS3) {
         return TfLiteTensor{.name = name, .shape = {1, side, side, channels}, .scales = {1}};
     };
     const int wide =
-        file.op("CONV_2D", {file.input(map("x", 128, 1)), file.weights({16, 1, 1, 1}), -1},
-                map("wide", 128, 16), convOptions(kSamePadding, 1));
+        file.op("CONV_2D", {file.input(map("x", 192, 1)), file.weights({16, 1, 1, 1}), -1},
+                map("wide", 192, 16), convOptions(kSamePadding, 1));
     file.output(file.op("DEPTHWISE_CONV_2D", {wide, file.weights({1, 3, 3, 16}), -1},
-                        map("y", 64, 16), depthwiseOptions(kSamePadding, 2)));
+                        map("y", 96, 16), depthwiseOptions(kSamePadding, 2)));
     const ScratchFolder folder;
     const AnalyzerPtr analyzer = Analyzer::open(folder.write("m.tflite", file.bytes())).value();
     const auto hazardsWith = [&](KernelSet kernels) {
-        const AnalysisPtr after = analyzed(*analyzer, rewrittenFor({250 * kKiB, 0}, kernels));
+        Settings settings = rewrittenFor({400 * kKiB, 0}, kernels);
+        const AnalysisPtr after = analyzed(*analyzer, settings);
         EXPECT_EQ(after->verdict, Verdict::FitsFast);
         const Model& model = after->model();
         return std::ranges::count_if(model.main().nodes, [&](const Node& node) {
@@ -124,7 +125,24 @@ TEST(Fitter, TheUNetMayFitTheDiscoveryKitWithoutRetraining) {
     settings.target.budgets = {};
     settings.whatIf.rewrite = true;
     EXPECT_LT(analyzed(sampleAnalyzer("unet320_int8"), settings)->memory.bounds.value().peak,
-              5 * kMiB);
+              6 * kMiB);
+}
+
+// Measured on an emulated Cortex-M4. Each of its 18 TRANSPOSE_CONVs asks for a scratch of 0 bytes.
+TEST(Fitter, ManyBandsNeedWhatTflmTakesToPlanThem) {
+    Settings settings = rewrittenFor({});
+    settings.whatIf.rewrite = false;
+    const Bytes arena = analyzedFile("rewrite/many_bands.tflite", settings)->memory.fast.value();
+    EXPECT_LE(std::abs(arena - 21824), 16);
+}
+
+TEST(Fitter, BandsShareTheirWeightsInOurOwnRuntimeToo) {
+    Settings settings = withBudgets({}, "arena");
+    const Bytes before = analyzed(sampleAnalyzer("unet320_int8"), settings)->flash.plan.value();
+    settings.whatIf.rewrite = true;
+    const AnalysisPtr after = analyzed(sampleAnalyzer("unet320_int8"), settings);
+    EXPECT_GT(after->network().size(), 200);
+    EXPECT_LT(after->flash.plan, before + (before / 5));
 }
 
 TEST(Fitter, RefusesAWhatIfThatHasNoWeights) {

@@ -103,13 +103,6 @@ TEST(ForcedCuts, RandomTfLiteGraphsComputeTheSameInTheArenaThatTheSearchCounted)
                         seed % 3 == 0 ? Sharing::Strict : Sharing::Portable);
         const fit::Rung rung = cuts.cutAtRandom();
         const Analysis analysis = cuts.written(rung);
-        if (const char* dump = std::getenv("DUMP")) {  // DUMP
-            std::ignore = writeFileAtomically(fmt::format("{}/{}.tflite", dump, seed),
-                                              randomTfLite(seed, seed % 4 != 0));  // DUMP
-            std::ignore =
-                writeFileAtomically(fmt::format("{}/{}.fit.tflite", dump, seed),
-                                    *analysis.facts->rewriting->content->readAll());  // DUMP
-        }  // DUMP
         EXPECT_TRUE(wasRun(proveRewrite(analysis)));
         EXPECT_THAT(analysis.failures, ::testing::IsEmpty());
         EXPECT_THAT(analysis.model().warnings, ::testing::IsEmpty());
@@ -130,13 +123,6 @@ TEST(ForcedCuts, RandomOnnxGraphsComputeTheSame) {
         SCOPED_TRACE(seed);
         ForcedCuts cuts(randomModel(seed, seed % 2 == 0).bytes, seed, Sharing::Strict);
         const Analysis analysis = cuts.written(cuts.cutAtRandom());
-        if (const char* dump = std::getenv("DUMP")) {  // DUMP
-            std::ignore = writeFileAtomically(fmt::format("{}/{}.onnx", dump, seed),
-                                              randomModel(seed, seed % 2 == 0).bytes);  // DUMP
-            std::ignore =
-                writeFileAtomically(fmt::format("{}/{}.fit.onnx", dump, seed),
-                                    *analysis.facts->rewriting->content->readAll());  // DUMP
-        }  // DUMP
         EXPECT_TRUE(wasRun(proveRewrite(analysis)));
         regions += countOf(analysis.facts->rewriting->regions);
     }

@@ -16,6 +16,10 @@ using ::testing::HasSubstr;
 using write::FlatTable;
 namespace slot = write::model_slot;
 
+constexpr std::array kSides = {
+    std::pair{write::signature_slot::Inputs, write::graph_slot::Inputs},
+    std::pair{write::signature_slot::Outputs, write::graph_slot::Outputs}};
+
 Settings rewriting(const std::string& runtime) {
     Settings settings = withBudgets({}, runtime);
     settings.whatIf.rewrite = true;
@@ -84,10 +88,19 @@ TEST(TfLiteWriter, EveryTestFileKeepsItsOptionsAndItsArenaOrIsRefusedByName) {
 }
 
 TEST(TfLiteWriter, SignaturesAndMetadataFollowIntegerEnds) {
-    const std::string path = projectFile("tests/data/tflite/dscnn_float_io.tflite");
+    write::TfLiteFile before =
+        write::readTfLiteFile(readBytes(projectFile("tests/data/tflite/dscnn_float_io.tflite")));
+    FlatTable& signature = before.model.editTables(slot::Signatures).emplace_back();
+    for (const auto& [side, ends] : kSides) {
+        FlatTable& end = signature.editTables(side).emplace_back();
+        end.setText(0, fmt::format("side {}", side));
+        end.setNumber(1, mainGraphOf(before).integers(ends).at(0));
+    }
+    const ScratchFolder folder;
+    const std::string path = folder.write("m.tflite", bytesOf(before));
     Settings settings = rewriting("tflm");
     settings.whatIf.int8Io = true;
-    const write::TfLiteFile before = write::readTfLiteFile(readBytes(path));
+
     const write::TfLiteFile after = write::readTfLiteFile(writtenAgain(path, settings).value());
     const auto metadataOf = [](const write::TfLiteFile& file) {
         std::map<std::string, std::string> entries;
@@ -100,9 +113,7 @@ TEST(TfLiteWriter, SignaturesAndMetadataFollowIntegerEnds) {
     EXPECT_THAT(metadataOf(before), ::testing::Contains(::testing::Key("min_runtime_version")));
     EXPECT_THAT(metadataOf(after), ::testing::IsSupersetOf(metadataOf(before)));
     EXPECT_EQ(after.model.bytes(slot::Description), before.model.bytes(slot::Description));
-    for (const auto& [side, ends] :
-         {std::pair{write::signature_slot::Inputs, write::graph_slot::Inputs},
-          {write::signature_slot::Outputs, write::graph_slot::Outputs}}) {
+    for (const auto& [side, ends] : kSides) {
         const FlatTable& end = after.model.tables(slot::Signatures).at(0).tables(side).at(0);
         const FlatTable& old = before.model.tables(slot::Signatures).at(0).tables(side).at(0);
         EXPECT_EQ(end.bytes(0), old.bytes(0));
