@@ -31,7 +31,7 @@ std::vector<Figure> figuresOf(const Analysis& analysis, const std::vector<OwnFig
     const TensorId largest = analysis.facts->largestTensor;
     std::vector<Figure> figures = {
         count("Operators", network.size(), false),
-        size("Unscheduled peak", analysis.facts->unscheduledBytes, true),
+        size(kPeakLabel, analysis.facts->unscheduledBytes, true),
         size("Largest tensor", largest == TensorId::None ? 0 : network.tensors[largest].bytes(),
              false),
         need("Floor", memory.floor, false),

@@ -4,6 +4,8 @@
 
 namespace fitscope {
 
+inline constexpr std::string_view kPeakLabel = "Unscheduled peak";
+
 struct Figure {
     std::string label;
     std::optional<std::int64_t> value;

@@ -84,7 +84,10 @@ std::vector<const Remedy*> Advice::best(int count) const {
 std::vector<Change> changesBetween(const Analysis& before, const Analysis& after) {
     std::vector<Change> changes;
     for (const auto& [from, to] : figuresSideBySide(before, after)) {
-        if (from.headline && from.value && to.value && from.text != to.text) {
+        // It counts shared bytes twice, so it says nothing of a model whose plan shares them.
+        const bool misleads =
+            from.label == kPeakLabel && after.facts->rewriting && after.facts->rewriting->plan;
+        if (from.headline && !misleads && from.value && to.value && from.text != to.text) {
             changes.push_back({from.label, from.text, to.text});
         }
     }

@@ -27,7 +27,8 @@ FitDialog::FitDialog(Workspace& workspace, QWidget* parent)
                                     text.blocks(handOffTopic(*after_));
                                 } else if (after_) {
                                     Blocks figures;
-                                    figures.addTable("", rewriteTable(*before_, *after_));
+                                    figures.addTable("What it needs",
+                                                     rewriteTable(*before_, *after_));
                                     text.paragraph(plain(secondLineOf(headlineOf(*after_))));
                                     text.blocks(figures);
                                     text.blocks(rewriteTopic(*after_));
@@ -81,7 +82,7 @@ FitDialog::FitDialog(Workspace& workspace, QWidget* parent)
     save_->setDefault(true);
     file_->setFocus();
     connect(&task_, &Task::abandoned, this, &QDialog::reject);
-    resize(660, 560);
+    resize(660, 520);
     search();
 }
 

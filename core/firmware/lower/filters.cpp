@@ -262,7 +262,6 @@ void addIntegerNumbers(Site& site, const Segment& segment, const Layer& layer, d
 
 }  // namespace
 
-layer.filterValue = node.input(filters.front());
 KernelCall lowerFilter(Site& site, Segment segment, const Source& a) {
     const Node& node = *segment.node;
     const std::vector<int> filters = placesOf(node, ops::Use::Filter);
@@ -271,6 +270,7 @@ KernelCall lowerFilter(Site& site, Segment segment, const Source& a) {
         reject("the runtime has no kernel for it");
     }
     Layer layer{site.values.constantAt(node, filters.front())};
+    layer.filterValue = node.input(filters.front());
     fs_kernel kernel = site.kernelOn(a);
     if (site.op.role == Role::Dense) {
         shapeDense(site, segment, layer, kernel);

@@ -7,6 +7,7 @@
 #include "core/check/offline_check.hpp"
 #include "core/planner/arena_plan.hpp"
 #include "core/planner/packing/packing.hpp"
+#include "core/planner/packing/pieces.hpp"
 #include "core/runtimes/compiled.hpp"
 #include "core/runtimes/single_block.hpp"
 #include "core/runtimes/tflm/charges.hpp"
@@ -32,6 +33,22 @@ struct ArenaSize {
     [[nodiscard]] Bytes suggested() const { return aligned(least() + tolerance(), kKiB); }
 };
 
+// At each operator, the bytes that live buffers cover. An offline plan overlaps some on purpose.
+std::vector<Bytes> coveredBytes(const Network& network, const std::vector<Buffer>& buffers) {
+    std::vector<Bytes> covered(network.size());
+    std::vector<Bytes> ends(network.size());
+    for (const int index :
+         packing::indicesBy(countOf(buffers), [&](int at) { return buffers[at].offset; })) {
+        const Buffer& buffer = buffers[index];
+        for (const OpId op : buffer.life) {
+            covered[op] +=
+                Range{std::max(ends[op], buffer.offset), buffer.offset + buffer.bytes}.size();
+            ends[op] = std::max(ends[op], buffer.offset + buffer.bytes);
+        }
+    }
+    return covered;
+}
+
 // The planned part at the bottom, then the state and TFLM's own records.
 Plan arenaPlan(const Network& network, const Demand& demand, const ArenaSize& size) {
     Plan plan;
@@ -52,8 +69,12 @@ Plan arenaPlan(const Network& network, const Demand& demand, const ArenaSize& si
     stackUpTo("TFLM's records during start-up", BufferKind::Runtime, size.least());
     makeNamesUnique(plan.buffers);
     plan.stages = stagesFromBuffers(network, plan.buffers);
-    for (Stage& stage : plan.stages) {  // An offline plan may overlap buffers on purpose.
-        stage.limitTo(plan.fastBytes);
+    const bool offline = std::ranges::any_of(
+        demand.requests, [](const Request& request) { return request.fixedOffset.has_value(); });
+    const std::vector<Bytes> covered =
+        offline ? coveredBytes(network, plan.buffers) : std::vector<Bytes>();
+    for (Stage& stage : plan.stages) {
+        stage.limitTo(offline ? covered[stage.ops.first] : plan.fastBytes);
     }
     return plan;
 }
