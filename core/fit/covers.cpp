@@ -75,7 +75,7 @@ bool CoverSearch::isCut(int step, Bytes limit) const {
         !source_.rowRuleOf(steps[step - 1])) {
         return waists_[step] <= limit;
     }
-    return waists_[step] <= std::min(limit, waists_[step - 1]) &&
+    return waists_[step] <= std::min(limit, std::max(waists_[step - 1], limit / 4)) &&
            source_.operatorOf(steps[step - 1]).role != Role::Pad;
 }
 

@@ -108,6 +108,7 @@ Agreement compareRuns(const Probed& original, const Probed& written, const Progr
     const firmware::Code& code = *original.program->code;
     Agreement agreement{original.network->macs() <= kMacsForThree ? 3 : 1};
     packing::Dice dice;
+    std::string earlier;
     for (int run = 0; run < agreement.runs; ++run) {
         const std::vector<std::string> inputs = seededInputs(code.inputs, dice);
         auto other =
@@ -125,7 +126,8 @@ Agreement compareRuns(const Probed& original, const Probed& written, const Progr
         const std::string_view last = wanted.back();
         const std::size_t width = bitWidth(code.outputs.back().fileType) / 8;
         agreement.varied =
-            agreement.varied || last.substr(width) != last.substr(0, last.size() - width);
+            agreement.varied || last.substr(width) != last.substr(0, last.size() - width) || (run > 0 && last != earlier);
+        earlier = last;
     }
     return agreement;
 }

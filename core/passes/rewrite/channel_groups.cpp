@@ -12,7 +12,8 @@ bool canGroupChannels(const Source& source, const Draft& region) {
             return false;
         }
     }
-    return steps.size() > 1 && source.opensChannels(steps.front());
+    // Alone, a convolution gains where its scratch grows with its filters.
+    return source.opensChannels(steps.front());
 }
 
 std::optional<Draft> inChannelGroups(const Source& source, const Draft& region, int count) {
