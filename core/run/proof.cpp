@@ -125,8 +125,9 @@ Agreement compareRuns(const Probed& original, const Probed& written, const Progr
         }
         const std::string_view last = wanted.back();
         const std::size_t width = bitWidth(code.outputs.back().fileType) / 8;
-        agreement.varied =
-            agreement.varied || last.substr(width) != last.substr(0, last.size() - width) || (run > 0 && last != earlier);
+        agreement.varied = agreement.varied ||
+                           last.substr(width) != last.substr(0, last.size() - width) ||
+                           (run > 0 && last != earlier);
         earlier = last;
     }
     return agreement;
