@@ -311,9 +311,9 @@ std::vector<std::string> notesOn(const Analysis& analysis) {
         }
     }
     if (const auto& rewriting = analysis.facts->rewriting; rewriting && rewriting->cutsMemory) {
-        notes.push_back(std::string(
+        notes.emplace_back(
             trimmed(fmt::format("This is the rewritten model. {} {}", priceOfRewrite(analysis),
-                                analysis.runtime().wording.onRewrite))));
+                                analysis.runtime().wording.onRewrite)));
     }
     if (analysis.buildable) {
         notes.push_back(buildNote(analysis));

@@ -21,7 +21,7 @@ struct FlatField {
     std::shared_ptr<const std::string> bytes = {};
     int width = 1;      // Of a list's elements.
     int alignment = 1;  // Of a list's first element.
-    std::vector<FlatTable> tables = {};
+    std::vector<FlatTable> tables;
 };
 
 struct FlatTable {

@@ -1,6 +1,7 @@
 #include "core/passes/rewrite/bands.hpp"
 
 #include <algorithm>
+#include <ranges>
 
 namespace fitscope::rewrite {
 namespace {
@@ -31,13 +32,13 @@ public:
           delivered_(region.parts.size()) {}
 
     std::optional<Draft> build(const std::vector<Turn>& turns) {
-        for (auto turn = turns.rbegin(); turn != turns.rend(); ++turn) {
-            const Range rows = realRows(*turn);
+        for (const Turn& turn : std::views::reverse(turns)) {
+            const Range rows = realRows(turn);
             if (rows.empty()) {  // The band lies wholly in the padding.
                 return std::nullopt;
             }
-            for (const PartId id : region_.steps[turn->step].inputs) {
-                readings_[id].push_back({turn->band, rows});
+            for (const PartId id : region_.steps[turn.step].inputs) {
+                readings_[id].push_back({turn.band, rows});
             }
         }
         draft_.steps.reserve(3 * turns.size());

@@ -1,6 +1,7 @@
 #include "core/passes/rewrite/whole_graph.hpp"
 
 #include <algorithm>
+#include <ranges>
 
 #include "core/ops/meaning.hpp"
 
@@ -102,8 +103,8 @@ std::optional<TensorId> recomputeSkip(const Source& source, Draft& draft) {
     const PartId skip = draft.steps[chain.front()].outputs[0];
     std::vector<PartId> flowing = draft.steps[chain.back()].inputs;
     std::vector<Step> again;
-    for (auto at = chain.rbegin(); at != chain.rend(); ++at) {
-        Step& step = again.emplace_back(draft.steps[*at]);
+    for (const auto at : std::views::reverse(chain)) {
+        Step& step = again.emplace_back(draft.steps[at]);
         Part twin = draft.outputOf(step);
         twin.isOriginal = false;
         step.action = Action::Redo;
