@@ -23,14 +23,18 @@ set(ui_sources
     export/pages.cpp
     export/report_pages.cpp
     export/svg_figures.cpp
+    figures/bar_track.cpp
     figures/bars.cpp
     figures/budget_scale.cpp
     figures/canvas.cpp
+    figures/graph_edges.cpp
     figures/graph_figure.cpp
     figures/graph_geometry.cpp
+    figures/layer_figure.cpp
     figures/lifetime_figure.cpp
     figures/memory_figure.cpp
     figures/minimap_figure.cpp
+    figures/open_groups.cpp
     figures/region_strip.cpp
     figures/report_figures.cpp
     figures/scene.cpp
@@ -76,6 +80,7 @@ set(ui_sources
     views/panels/log_panel.cpp
     views/panels/model_panel.cpp
     views/panels/remedies_panel.cpp
+    views/panels/remedy_card.cpp
     views/panels/run_panel.cpp
     views/panels/table_pane.cpp
     views/panels/targets_pane.cpp
@@ -87,6 +92,7 @@ set(ui_sources
     views/plots/tile_view.cpp
     window/analysis_page.cpp
     window/commands.cpp
+    window/keyboard.cpp
     window/main_window.cpp
     window/model_watcher.cpp
     window/model_watcher.hpp
@@ -104,4 +110,5 @@ set(ui_sources
     window/dialogs/firmware_dialog.cpp
     window/dialogs/fit_dialog.cpp
     window/dialogs/firmware_dialog.hpp
-    window/dialogs/reading_dialogs.cpp)
+    window/dialogs/reading_dialogs.cpp
+    window/dialogs/what_if_dialog.cpp)

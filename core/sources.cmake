@@ -4,6 +4,7 @@ set(core_sources
     advice/figures.cpp
     advice/ladders.cpp
     advice/model_remedies.cpp
+    advice/next_steps.cpp
     advice/remedies.cpp
     advice/rewrite_remedies.cpp
     advice/size_map.cpp
@@ -66,6 +67,7 @@ set(core_sources
     fit/ladder.cpp
     fit/reuse.cpp
     graph/data_type.cpp
+    graph/dependencies.cpp
     graph/family.cpp
     graph/lifetimes.cpp
     graph/model.cpp
@@ -91,6 +93,9 @@ set(core_sources
     import/tflite/tflite_reader.cpp
     layout/arrangement.cpp
     layout/graph_layout.cpp
+    layout/groups.cpp
+    layout/kinds.cpp
+    layout/short_names.cpp
     ops/attention.cpp
     ops/axes.cpp
     ops/call.cpp
@@ -177,12 +182,15 @@ set(core_sources
     report/json_parts.cpp
     report/json_report.cpp
     report/markdown_writer.cpp
+    report/operator_topics.cpp
     report/picture_parts.cpp
     report/plan_file.cpp
     report/plan_tables.cpp
+    report/remedy_topics.cpp
     report/report.cpp
     report/run_topics.cpp
     report/sentences.cpp
+    report/stage_sentences.cpp
     report/tables.cpp
     report/text_writer.cpp
     report/topics.cpp

@@ -7,6 +7,8 @@
 #include "app/export/markdown_files.hpp"
 #include "app/export/report_pages.hpp"
 #include "app/export/svg_figures.hpp"
+#include "app/figures/charts/chart.hpp"
+#include "core/base/cancel.hpp"
 #include "core/base/escape.hpp"
 #include "core/report/html_writer.hpp"
 
@@ -24,7 +26,8 @@ std::vector<Page> pagesOf(const Report& report, const Dossier& dossier, Paper pa
 }
 
 // Made in memory, because QPdfWriter does not report a failed write.
-std::string pdfOf(const Report& report, const Dossier& dossier, Paper paper) {
+std::string pdfOf(const Report& report, const Dossier& dossier, Paper paper,
+                  const std::stop_token& stop) {
     QBuffer buffer;
     buffer.open(QIODevice::WriteOnly);
     QPdfWriter writer(&buffer);
@@ -33,6 +36,7 @@ std::string pdfOf(const Report& report, const Dossier& dossier, Paper paper) {
     writer.setCreator(QString::fromStdString(report.maker));
     QPainter painter;
     for (const Page& page : pagesOf(report, dossier, paper)) {
+        throwIfStopped(stop);
         const auto orientation =
             page.isLandscape() ? QPageLayout::Landscape : QPageLayout::Portrait;
         writer.setPageLayout({pageSizeOf(paper), orientation, {}});
@@ -60,7 +64,9 @@ QImage pictureOf(const Page& page, double scale) {
 
 }  // namespace
 
-Status exportReport(const Dossier& dossier, const std::string& path, Paper paper) {
+Status exportReport(const Dossier& dossier, const std::string& path, Paper paper,
+                    const std::stop_token& stop) {
+    const ChartWait charts(stop);
     for (const std::string& model : dossier.request.models()) {
         if (isSameFile(model, path)) {
             return inFile({"the report would overwrite its model"}, path);
@@ -69,7 +75,7 @@ Status exportReport(const Dossier& dossier, const std::string& path, Paper paper
     const Report report = buildReport(dossier);
     const std::string extension = extensionOf(path);
     if (extension == ".pdf") {
-        return writeFileAtomically(path, pdfOf(report, dossier, paper));
+        return writeFileAtomically(path, pdfOf(report, dossier, paper, stop));
     }
     if (extension == ".html" || extension == ".htm") {
         const auto svgOf = [&](const FigureSpec& spec) { return figureSvg(dossier, spec); };
@@ -81,9 +87,12 @@ Status exportReport(const Dossier& dossier, const std::string& path, Paper paper
     return inFile({"a report's name must end in .pdf, .html or .md"}, path);
 }
 
-QList<QImage> previewReport(const Dossier& dossier, Paper paper, int widthInPixels, int mostPages) {
+QList<QImage> previewReport(const Dossier& dossier, Paper paper, int widthInPixels, int mostPages,
+                            const std::stop_token& stop) {
+    const ChartWait charts(stop);
     QList<QImage> pictures;
     for (const Page& page : pagesOf(buildReport(dossier), dossier, paper)) {
+        throwIfStopped(stop);
         if (pictures.size() < mostPages) {
             pictures.push_back(pictureOf(page, widthInPixels / page.size.width()));
         }

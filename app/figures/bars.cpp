@@ -12,21 +12,35 @@ Stack stacked(Stack sizes) {
 }
 
 // Bars under a pixel wide merge, and keep the tallest.
-void addBar(std::vector<Bar>& bars, const QRectF& band, const Stack& tops, bool broken = false) {
+void addBar(std::vector<Bar>& bars, const QRectF& band, const Stack& tops, int index) {
     if (band.width() <= 0) {
         return;
     }
     if (bars.empty() || bars.back().right - bars.back().left >= 1) {
         const double gap = band.width() > 6 ? 1 : 0;
-        bars.push_back({band.left() + gap, band.right() - gap, tops, broken});
+        bars.push_back({band.left() + gap, band.right() - gap, tops, index});
         return;
     }
     Bar& last = bars.back();
-    last = {last.left, band.right(), tops.back() > last.tops.back() ? tops : last.tops,
-            broken || last.broken};
+    last.right = band.right();
+    if (tops.back() > last.tops.back()) {
+        last.tops = tops;
+        last.index = index;
+    }
 }
 
 }  // namespace
+
+Measure measureFor(const Analysis& analysis) {
+    const std::optional<FailureKind> failure =
+        analysis.failures.empty() ? std::nullopt : std::optional(analysis.failures.front().kind);
+    if (failure == FailureKind::Flash) {
+        return Measure::Flash;
+    }
+    const bool onlySlow = analysis.plan.fastBytes == 0 && analysis.plan.slowBytes > 0;
+    return onlySlow || (failure == FailureKind::Slow && analysis.runtime().tiles) ? Measure::Slow
+                                                                                  : Measure::Fast;
+}
 
 Stack stackOf(const Stage& stage, Measure measure) {
     if (measure == Measure::Fast) {
@@ -41,14 +55,21 @@ Stack stackOf(const Stage& stage, Measure measure) {
     return stacked({0, stage.slowBytes});
 }
 
-std::vector<Bar> stageBars(const Scene& scene, const QRectF& plot, Measure measure) {
-    const OperatorAxis axis(scene, plot);
-    const Plan& plan = scene.analysis().plan;
-    const Range stages = axis.visibleStages(plan);
+std::vector<Bar> stageBars(const OperatorAxis& axis, const std::vector<Stage>& stages,
+                           Measure measure) {
     std::vector<Bar> bars;
-    for (auto index = stages.begin; index < stages.end; ++index) {
-        const Stage& stage = plan.stages[index];
-        addBar(bars, axis.bandOf(stage.ops), stackOf(stage, measure), !stage.fits);
+    for (int index = 0; index < countOf(stages); ++index) {
+        if (stages[index].ops.meets(axis.visible())) {
+            addBar(bars, axis.bandOf(stages[index].ops), stackOf(stages[index], measure), index);
+        }
+    }
+    return bars;
+}
+
+std::vector<Bar> operatorBars(const OperatorAxis& axis, const std::vector<std::int64_t>& values) {
+    std::vector<Bar> bars;
+    for (const OpId op : axis.visible()) {
+        addBar(bars, axis.bandOf({op, op}), stacked({values[op]}), op);
     }
     return bars;
 }
@@ -59,7 +80,7 @@ std::vector<Bar> liveBars(const Scene& scene, const QRectF& plot) {
     std::vector<Bar> bars;
     for (const OpId op : axis.visible()) {
         addBar(bars, axis.bandOf({op, op}),
-               stacked({facts.skipBytes[op], facts.liveBytes[op] - facts.skipBytes[op]}));
+               stacked({facts.skipBytes[op], facts.liveBytes[op] - facts.skipBytes[op]}), op);
     }
     return bars;
 }

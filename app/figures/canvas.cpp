@@ -151,6 +151,28 @@ void Canvas::cross(QPointF centre, double radius) {
     line(centre - QPointF(arm, -arm), centre + QPointF(arm, -arm), pen);
 }
 
+void Canvas::query(QPointF centre, double radius) {
+    const QRectF disc(centre - QPointF(radius, radius), centre + QPointF(radius, radius));
+    box(disc, theme_.held, QPen(theme_.ground, 1), radius);
+    QFont bold = theme_.font;
+    bold.setBold(true);
+    bold.setPixelSize(qRound(1.6 * radius));
+    painter_.setFont(bold);
+    painter_.setPen(theme_.ground);
+    painter_.drawText(disc, Qt::AlignCenter | Qt::TextDontClip, "?");
+    painter_.setFont(theme_.font);
+}
+
+void Canvas::arrowhead(QPointF from, QPointF tip, double size, const QColor& colour) {
+    const QPointF along = (tip - from) * size / std::max(QLineF(from, tip).length(), 0.01);
+    const QPointF across = QPointF(-along.y(), along.x()) * 0.7;
+    painter_.setPen(Qt::NoPen);
+    painter_.setBrush(colour);
+    painter_.setRenderHint(QPainter::Antialiasing, true);
+    painter_.drawPolygon(QPolygonF({tip, tip - along + across, tip - along - across}));
+    painter_.setRenderHint(QPainter::Antialiasing, false);
+}
+
 QRectF takeTop(QRectF& area, double height) {
     const QRectF strip(area.left(), area.top(), area.width(), height);
     area.setTop(strip.bottom());

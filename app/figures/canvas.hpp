@@ -16,7 +16,9 @@ inline constexpr double kRightMargin = 10;
 struct Spot {
     QRectF area;
     Item item = {};
-    QString note = {};  // For the tooltip, in place of the item's description.
+    QString note = {};                  // For the tooltip, in place of the item's description.
+    std::optional<OpRange> group = {};  // A click opens this group of operators,
+    bool closes = false;                // or closes it.
 };
 
 struct LegendEntry {
@@ -56,6 +58,10 @@ public:
     // The mark of something broken, on a disc.
     void cross(QPointF centre, double radius = 6.5);
 
+    // The mark of something at risk.
+    void query(QPointF centre, double radius = 6.5);
+    // Its point is at `tip`, and `from` gives its direction.
+    void arrowhead(QPointF from, QPointF tip, double size, const QColor& colour);
     // Later spots lie on top of earlier ones.
     void addSpot(Spot spot) { spots_.push_back(std::move(spot)); }
     [[nodiscard]] std::vector<Spot> takeSpots() { return std::move(spots_); }

@@ -1,62 +1,75 @@
 #include "app/figures/graph_figure.hpp"
 
 #include <algorithm>
-#include <bit>
 #include <cmath>
-#include <set>
 
+#include "app/figures/graph_edges.hpp"
 #include "app/figures/graph_geometry.hpp"
+#include "app/figures/open_groups.hpp"
 #include "app/figures/region_strip.hpp"
 #include "app/state/qt_text.hpp"
 #include "core/base/text.hpp"
+#include "core/layout/short_names.hpp"
 
 namespace fitscope::ui {
 namespace {
 
-class GraphPainter {
+class NodePainter {
 public:
-    GraphPainter(Canvas& canvas, const Scene& scene, const QRectF& plot)
+    NodePainter(Canvas& canvas, const Scene& scene, const OperatorAxis& axis,
+                const GraphLayout& layout, const GraphGeometry& geometry)
         : canvas_(canvas),
           theme_(canvas.theme()),
           scene_(scene),
           analysis_(scene.analysis()),
-          axis_(scene, plot),
-          geometry_(scene.layout(), axis_, canvas.lineHeight()),
-          detail_(detailAt(axis_.columnWidth())) {
-        for (const Skip& skip : analysis_.facts->skips) {
-            skips_.insert(skip.tensor);
-        }
-        const TensorId largest = analysis_.facts->largestTensor;
-        largest_ = largest == TensorId::None ? 0 : analysis_.network().tensors[largest].bytes();
-    }
+          axis_(axis),
+          layout_(layout),
+          geometry_(geometry),
+          emphasis_(analysis_),
+          detail_(detailAt(axis.columnWidth())) {}
 
-    void paint() {
+    void paint(const OpenGroups& groups) {
         paintRowLabels();
-        paintEdges();
-        if (detail_ == Detail::Blocks) {
-            paintBlocks();
-            return;
+        if (detail_ == Detail::Full) {
+            shortenNames();
         }
         for (const OpId op : axis_.visible()) {
-            paintNode(op);
+            if (layout_.nodes[op].box.size() == 1) {
+                paintNode(op);
+            }
+        }
+        for (const GraphGroup* group : groups.boxes) {
+            if (const QRectF box = geometry_.nodeRect(group->ops.first) & axis_.plot();
+                !box.isEmpty()) {
+                paintGroupBox(canvas_, scene_, *group, box, borderOf(group->ops));
+            }
         }
     }
 
 private:
-    // So many operators make a block wide enough for its label.
-    [[nodiscard]] int blockSize() const {
-        return static_cast<int>(std::bit_ceil(static_cast<unsigned>(100 / axis_.columnWidth())));
-    }
-
-    [[nodiscard]] bool isBroken(OpId op) const {
-        return !analysis_.plan.stages[analysis_.plan.stageOf(op)].fits;
+    void shortenNames() {
+        std::vector<std::string> names;
+        names.reserve(axis_.visible().size());
+        for (const OpId op : axis_.visible()) {
+            names.push_back(analysis_.network().operators[op].name);
+        }
+        const double room = std::min(axis_.columnWidth() * 0.82, 200.0) - 8;
+        const auto fits = [&](const std::string& name) {
+            return canvas_.widthOf(plain(name)) <= room;
+        };
+        auto most = static_cast<std::size_t>(room / canvas_.widthOf("r"));
+        for (names_ = distinctShortNames(names, most);
+             most > 6 && !std::ranges::all_of(names_, fits);
+             names_ = distinctShortNames(names, most)) {
+            most -= 2;
+        }
     }
 
     // What a rewrite has added steps back, so that the original's operators stand out.
     [[nodiscard]] QColor colourOf(OpId op) const {
         const bool added = analysis_.facts->originOf(op).value_or(Origin()).added;
-        const QColor ordinary = added ? theme_.scratch : theme_.working;
-        return isBroken(op) ? theme_.broken : ordinary;
+        return added ? theme_.scratch
+                     : theme_.colourOf(lookOf(analysis_.network().operators[op]).kind);
     }
 
     // A tensor lights its maker and its readers.
@@ -70,80 +83,14 @@ private:
 
     void paintRowLabels() {
         double below = axis_.plot().top() - 2;
-        for (int row = 0; row < countOf(scene_.layout().rows); ++row) {
+        for (int row = 0; row < countOf(layout_.rows); ++row) {
             const QRectF area(axis_.plot().left() - kGutter,
                               geometry_.rowLevel(row) - (canvas_.lineHeight() / 2), kGutter - 6,
                               canvas_.lineHeight());
             if (geometry_.rowIsOpen(row) && area.top() >= below - 2) {
-                canvas_.text(area, toQt(scene_.layout().rows[row].label), theme_.muted,
-                             Qt::AlignRight);
+                canvas_.text(area, toQt(layout_.rows[row].label), theme_.muted, Qt::AlignRight);
                 below = area.bottom();
             }
-        }
-    }
-
-    void paintEdges() {
-        const OpRange visible = axis_.visible();
-        const int shortest = detail_ == Detail::Blocks ? blockSize() / 2 : 0;
-        std::vector<const LayoutEdge*> shown;
-        for (const LayoutEdge& edge : scene_.layout().edges) {
-            if (edge.to >= visible.first && edge.from <= visible.last &&
-                edge.to - edge.from > shortest) {
-                shown.push_back(&edge);
-            }
-        }
-        std::ranges::stable_partition(shown, [&](const LayoutEdge* edge) {
-            return scene_.selected != Item::ofTensor(edge->tensor);
-        });
-        for (const LayoutEdge* edge : shown) {
-            paintEdge(*edge);
-        }
-        for (const LayoutEdge* edge : shown) {
-            labelEdge(*edge);
-        }
-    }
-
-    void paintEdge(const LayoutEdge& edge) {
-        const Item item = Item::ofTensor(edge.tensor);
-        const Tensor& tensor = analysis_.network().tensors[edge.tensor];
-        const double room =
-            edge.lane == kNone ? axis_.columnWidth() / 9
-                               : std::min(geometry_.lanePitch() - 2, 2 + (axis_.columnWidth() / 5));
-        const double width = std::round(std::clamp(
-            1 + (7 * std::sqrt(ratioOf(tensor.bytes(), largest_))), 1.0, std::max(room, 1.0)));
-        const QPolygonF corners = geometry_.route(edge);
-        const auto stroke = [&](const QColor& colour, double thickness) {
-            for (int index = 0; index + 1 < corners.size(); ++index) {
-                const QRectF stretch = QRectF(corners[index], corners[index + 1]).normalized();
-                const bool offPlot = stretch.right() <= axis_.plot().left() ||
-                                     stretch.left() >= axis_.plot().right();
-                const double half = thickness / 2;
-                if (!offPlot) {
-                    canvas_.fill(stretch.adjusted(-half, -half, half, half) & axis_.plot(), colour);
-                    canvas_.addSpot(
-                        {stretch.adjusted(-half - 2, -half - 2, half + 2, half + 2), item});
-                }
-            }
-        };
-        if (scene_.selected == item || scene_.hovered == item) {
-            stroke(scene_.selected == item ? theme_.text : theme_.muted,
-                   width + (scene_.selected == item ? 4 : 2));
-        }
-        const bool skip = edge.lane != kNone && skips_.contains(edge.tensor);
-        stroke(skip ? theme_.held : theme_.scratch, width);
-    }
-
-    void labelEdge(const LayoutEdge& edge) {
-        if (edge.lane == kNone || geometry_.lanePitch() < canvas_.lineHeight() * 0.7) {
-            return;
-        }
-        const QPolygonF corners = geometry_.route(edge);
-        const Tensor& tensor = analysis_.network().tensors[edge.tensor];
-        const QRectF room(QPointF(corners[1].x() + 4, axis_.plot().top()),
-                          QPointF(corners[2].x() - 4, axis_.plot().bottom()));
-        if (tensor.shape) {
-            canvas_.label({room.center().x(), corners[1].y()}, sizeText(tensor.bytes()), room,
-                          theme_.text);
         }
     }
 
@@ -151,7 +98,7 @@ private:
         const Operator& op = analysis_.network().operators[index];
         QStringList lines = {plain(op.type)};
         if (most >= 3 && !op.name.empty()) {
-            lines << plain(op.name);
+            lines << plain(names_[index - axis_.visible().first]);
         }
         if (most >= 4 && !op.fused.empty()) {
             lines << "+ " + plain(join(op.fusedNames(), ", "));
@@ -167,14 +114,17 @@ private:
     void paintNodeText(int index, const QRectF& node) {
         const Operator& op = analysis_.network().operators[index];
         const double line = canvas_.lineHeight();
-        if (node.height() < line - 4) {
+        if (node.height() < line - 5) {
             return;
         }
         if (detail_ != Detail::Full) {
-            const QString type = plain(op.type);
-            const bool fits = canvas_.widthOf(type) + 6 <= node.width();
-            canvas_.text(node.adjusted(-1, 0, 1, 0), fits ? type : operatorCode(op, detail_),
-                         theme_.text);
+            QString text = operatorCode(op, Detail::Letters);
+            if (canvas_.widthOf(plain(op.type)) + 6 <= node.width()) {
+                text = plain(op.type);
+            } else if (canvas_.widthOf(operatorCode(op, detail_)) <= node.width() + 1) {
+                text = operatorCode(op, detail_);
+            }
+            canvas_.text(node.adjusted(-3, 0, 3, 0), text, theme_.text);
             return;
         }
         const QStringList lines = linesOf(index, static_cast<int>((node.height() - 2) / line));
@@ -184,23 +134,26 @@ private:
         }
     }
 
-    [[nodiscard]] QPen borderOf(OpId op, const QColor& colour) const {
-        if (lights(scene_.selected, op)) {
-            return {theme_.text, 2};
+    // For a group it shows the most urgent of what lies in it.
+    [[nodiscard]] QPen borderOf(OpRange ops) const {
+        QPen border(ops.size() == 1 ? colourOf(ops.first) : theme_.scratch, 1);
+        for (const OpId op : ops) {
+            if (lights(scene_.selected, op)) {
+                return {theme_.text, 2};
+            }
+            const int stage = analysis_.plan.stageOf(op);
+            if (lights(scene_.hovered, op)) {
+                border = {theme_.muted, 2};
+            } else if (emphasis_.stresses(stage) && border.color() != theme_.broken) {
+                const Stage& own = analysis_.plan.stages[stage];
+                border = {theme_.troubleColour(own), 1.6, own.fits ? Qt::DotLine : Qt::SolidLine};
+            }
         }
-        if (lights(scene_.hovered, op)) {
-            return {theme_.muted, 2};
+        const Operator& last = analysis_.network().operators[ops.last];
+        if (!last.outputs.empty() && !analysis_.network().outputOf(last).shape) {
+            border.setStyle(Qt::DashLine);
         }
-        const Operator& own = analysis_.network().operators[op];
-        const bool sized = own.outputs.empty() || analysis_.network().outputOf(own).shape;
-        return {colour, 1, sized ? Qt::SolidLine : Qt::DashLine};
-    }
-
-    [[nodiscard]] QColor markColour(OpId op) const {
-        if (std::ranges::binary_search(scene_.hits, op)) {
-            return theme_.held;
-        }
-        return theme_.tint(colourOf(op), isBroken(op) ? 1 : 0.7);
+        return border;
     }
 
     void paintNode(OpId op) {
@@ -210,102 +163,96 @@ private:
             return;
         }
         const bool hit = std::ranges::binary_search(scene_.hits, op);
-        const QColor colour = colourOf(op);
-        const QPen border = borderOf(op, colour);
+        const QColor colour = hit ? theme_.held : colourOf(op);
+        const QPen border = borderOf({op, op});
+        const bool plainBorder = border.widthF() == 1 && border.style() == Qt::SolidLine;
         if (detail_ == Detail::Marks) {
-            canvas_.fill(node, markColour(op));
-            if (border.width() > 1) {
+            canvas_.fill(node, theme_.tint(colour, 0.75));
+            if (!plainBorder) {
                 canvas_.box(node, Qt::NoBrush, border);
             }
         } else {
             // A border would crowd a letter.
-            const bool bare = detail_ == Detail::Letters && border.width() == 1 &&
-                              border.style() == Qt::SolidLine;
-            const QColor inside = theme_.tint(colour, bare ? 0.3 : 0.14);
-            canvas_.box(QRectF(node.toRect()).adjusted(0.5, 0.5, -0.5, -0.5),
-                        hit ? theme_.tint(theme_.held, 0.5) : inside, bare ? QPen(inside) : border,
-                        bare ? 2 : 3);
+            const bool bare = detail_ == Detail::Letters && plainBorder;
+            const QColor inside =
+                theme_.tint(colour, detail_ == Detail::Letters || hit ? 0.36 : 0.2);
+            canvas_.box(QRectF(node.toRect()).adjusted(0.5, 0.5, -0.5, -0.5), inside,
+                        bare ? QPen(inside) : border, bare ? 2 : 3);
             if (node.width() > whole.width() * 0.7) {
                 paintNodeText(op, node);
             }
         }
         if (contains(analysis_.facts->floatOperators, op)) {
             canvas_.fill({node.left(), node.bottom() - 3, node.width(), 3}, theme_.held);
-            canvas_.label({node.center().x(), node.bottom() + (canvas_.lineHeight() / 2) + 1},
-                          "float", axis_.plot(), theme_.muted);
+            if (detail_ >= Detail::Codes) {
+                canvas_.label({node.center().x(), node.bottom() + (canvas_.lineHeight() / 2) + 1},
+                              "float", axis_.plot(), theme_.muted);
+            }
         }
         canvas_.addSpot({node.adjusted(-1, -2, 1, 2), Item::ofOperator(op)});
-    }
-
-    // It keeps one mark a pixel and row, and any that is broken or found.
-    void paintBlock(OpRange ops) {
-        const std::vector<Bytes>& live = analysis_.facts->liveBytes;
-        QRectF block;
-        std::vector<std::pair<QRectF, QColor>> marks;
-        OpId largest = ops.first;
-        for (const OpId op : ops) {
-            const QRectF node = geometry_.nodeRect(op);
-            const std::pair mark = {QRectF(std::floor(node.left()), node.top(),
-                                           std::ceil(axis_.columnWidth()), node.height()),
-                                    markColour(op)};
-            if (marks.empty() || marks.back() != mark) {
-                marks.push_back(mark);
-                block |= mark.first;
-            }
-            largest = live[op] > live[largest] ? op : largest;
-        }
-        const QColor ordinary = theme_.tint(theme_.working, 0.7);
-        std::ranges::stable_partition(marks,
-                                      [&](const auto& mark) { return mark.second == ordinary; });
-        for (const auto& [rect, colour] : marks) {
-            canvas_.fill(rect & axis_.plot(), colour);
-        }
-        block &= axis_.plot();
-        const QString count = toQt(counted(ops.size(), "operator"));
-        const QRectF column(block.left(), axis_.plot().top(), block.width(), axis_.plot().height());
-        canvas_.line(column.topRight(), column.bottomRight(), QPen(theme_.rule(), 1, Qt::DotLine));
-        canvas_.label({column.center().x(), column.bottom()}, count, column, theme_.muted);
-        canvas_.addSpot({block, Item::ofOperator(largest),
-                         count + ", with up to " + sizeText(live[largest]) + " alive"});
-    }
-
-    void paintBlocks() {
-        const int size = blockSize();
-        const int count = analysis_.network().size();
-        for (int op = axis_.visible().first / size * size; op <= axis_.visible().last; op += size) {
-            paintBlock({op, std::min(op + size, count) - 1});
-        }
     }
 
     Canvas& canvas_;
     const Theme& theme_;
     const Scene& scene_;
     const Analysis& analysis_;
-    OperatorAxis axis_;
-    GraphGeometry geometry_;
+    const OperatorAxis& axis_;
+    const GraphLayout& layout_;
+    const GraphGeometry& geometry_;
+    Emphasis emphasis_;
     Detail detail_;
-    std::set<TensorId> skips_;
-    Bytes largest_ = 0;
+    std::vector<std::string> names_;  // Of the operators in view, where nodes show them.
 };
+
+// What the colours mean, where no letters say it.
+void paintKindLegend(Canvas& canvas, const Scene& scene, QRectF& plot) {
+    std::array<bool, kOperatorKinds> present = {};
+    for (const OpId op : OperatorAxis(scene, plot).visible()) {
+        present.at(
+            static_cast<std::size_t>(lookOf(scene.analysis().network().operators[op]).kind)) = true;
+    }
+    std::vector<LegendEntry> legend;
+    for (int kind = 0; kind < kOperatorKinds; ++kind) {
+        if (present.at(kind)) {
+            legend.push_back({toQt(nameOf(static_cast<OperatorKind>(kind))),
+                              canvas.theme().tint(canvas.theme().kinds.at(kind), 0.75)});
+        }
+    }
+    plot.setBottom(plot.bottom() - canvas.lineHeight() - 2);
+    canvas.legend({plot.left(), plot.bottom(), plot.width(), canvas.lineHeight() + 2}, legend);
+}
 
 }  // namespace
 
 void paintGraph(Canvas& canvas, const QRectF& area, const Scene& scene) {
+    constexpr double kLeastForLegend = 180;
     QRectF plot = besideGutter(area);
+    const OpenGroups groups(scene, {scene, plot});
     paintRegionStrip(canvas, scene, plot);
+    if (!groups.boxes.empty() && plot.height() > kLeastForLegend) {
+        paintKindLegend(canvas, scene, plot);
+    }
     const OperatorAxis whole(scene, plot);
     paintBands(canvas, scene, whole);
     paintStageHeader(canvas, scene, takeTop(plot, std::round(canvas.lineHeight()) + 5));
-
-    // Nodes and edges carry their own outlines, unless they are merged into blocks.
+    // Nodes and edges carry their own outlines.
     Scene focus = scene;
     for (Item* item : {&focus.selected, &focus.hovered}) {
-        if (item->kind != Item::Kind::Stage && detailAt(whole.columnWidth()) != Detail::Blocks) {
+        if (item->kind != Item::Kind::Stage) {
             *item = {};
         }
     }
     paintFocus(canvas, focus, whole);
-    GraphPainter(canvas, scene, plot).paint();
+    paintBrackets(canvas, scene, groups, plot);
+
+    const GraphLayout folded = groups.boxes.empty()
+                                   ? GraphLayout()
+                                   : layOutGraph(scene.analysis().network(), groups.closedRanges());
+    const GraphLayout& layout = groups.boxes.empty() ? scene.layout() : folded;
+    const OperatorAxis axis(scene, plot);
+    const GraphGeometry geometry(layout, axis, canvas.lineHeight());
+    paintEdges(canvas, scene, axis, layout, geometry);
+    NodePainter(canvas, scene, axis, layout, geometry).paint(groups);
 }
 
 double graphHeight(const GraphLayout& layout, double lineHeight) {

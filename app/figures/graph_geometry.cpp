@@ -4,7 +4,9 @@
 #include <cmath>
 #include <map>
 
+#include "app/figures/open_groups.hpp"
 #include "app/state/qt_text.hpp"
+#include "core/layout/kinds.hpp"
 
 namespace fitscope::ui {
 
@@ -15,10 +17,7 @@ Detail detailAt(double columnWidth) {
     if (columnWidth >= 24) {
         return Detail::Codes;
     }
-    if (columnWidth >= 12) {
-        return Detail::Letters;
-    }
-    return columnWidth >= 3 ? Detail::Marks : Detail::Blocks;
+    return columnWidth >= kLetterWidth ? Detail::Letters : Detail::Marks;
 }
 
 GraphGeometry::GraphGeometry(const GraphLayout& layout, const OperatorAxis& axis, double lineHeight)
@@ -33,21 +32,25 @@ GraphGeometry::GraphGeometry(const GraphLayout& layout, const OperatorAxis& axis
     int nodes = 0;
     int lanes = 0;
     for (int row = 0; row < countOf(rows_); ++row) {
+        rows_[row].open = rows_[row].open && layout.rows[row].subRows > 0;
         nodes += rows_[row].open ? layout.rows[row].subRows : 0;
         lanes += layout.rows[row].lanes;
     }
     // Lanes give way first, then nodes. Height to spare goes between the rows.
-    const double foot = detail == Detail::Blocks ? lineHeight : 0;  // For the blocks' labels.
-    const double height = std::max(axis.plot().height() - foot - 8, 8.0);
-    const double wanted = (lineHeight * (detail == Detail::Full ? 4 : 1)) + 8;
+    const double height = std::max(axis.plot().height() - 8, 8.0);
+    const bool boxed = std::ranges::any_of(
+        layout.nodes, [](const LayoutNode& node) { return node.box.size() > 1; });
+    const double plain = (lineHeight * (detail == Detail::Full ? 4 : 1)) + 8;
+    const double wanted = std::max(plain, boxed ? (2 * lineHeight) + 10 : 0);
     const double tightest = std::min(4.0, height / 2 / std::max(lanes, 1));
     lanePitch_ = std::clamp((height - (nodes * (wanted + 3))) / std::max(lanes, 1), tightest,
                             lineHeight + 3);
     const double each = (height - (lanes * lanePitch_)) / std::max(nodes, 1);
     nodeHeight_ = std::floor(std::clamp(each - 3, 2.0, wanted));
+    plainHeight_ = std::min(nodeHeight_, std::floor(plain));
     gap_ = std::min(each - nodeHeight_, 30.0);
     double y = axis.plot().center().y() -
-               (((nodes * (nodeHeight_ + gap_)) + (lanes * lanePitch_) + foot - gap_) / 2);
+               (((nodes * (nodeHeight_ + gap_)) + (lanes * lanePitch_) - gap_) / 2);
     for (int row = 0; row < countOf(rows_); ++row) {
         y += layout.rows[row].lanes * lanePitch_;
         rows_[row].top = std::round(y);
@@ -68,12 +71,21 @@ void GraphGeometry::foldUnseenRows() {
 QRectF GraphGeometry::nodeRect(OpId op) const {
     const LayoutNode& node = layout_->nodes[op];
     const Row& row = rows_[node.row];
-    const double left = axis_->centreOf(op) - (nodeWidth_ / 2);
+    const bool single = node.box.size() == 1;
+    const double span = axis_->centreOf(node.box.last) - axis_->centreOf(node.box.first);
+    const double whole = span + axis_->columnWidth();
+    const double width =
+        single ? nodeWidth_
+               : whole - std::min(std::max(axis_->columnWidth() - nodeWidth_, 10.0), whole / 5);
+    const double left = axis_->centreOf(node.box.first) + ((span - width) / 2);
     if (!row.open) {
-        return {left, row.top, nodeWidth_, 0};
+        return {left, row.top, width, 0};
     }
-    return {left, row.top + std::round(node.subRow * (nodeHeight_ + gap_)), nodeWidth_,
-            nodeHeight_};
+    const double height = single ? plainHeight_ : nodeHeight_;
+    return {
+        left,
+        row.top + std::round((node.subRow * (nodeHeight_ + gap_)) + ((nodeHeight_ - height) / 2)),
+        width, height};
 }
 
 double GraphGeometry::rowLevel(int row) const {
@@ -104,17 +116,18 @@ QPolygonF GraphGeometry::route(const LayoutEdge& edge) const {
     if (inLane) {
         const double lane = laneLevel(edge);
         if (edge.from >= 0) {
-            start = {maker.left() + (maker.width() * 0.75), maker.top()};
+            start = {maker.right() - std::min(maker.width() * 0.25, 12.0), maker.top()};
         }
         if (edge.to < count) {
             const int order = lane < reader.top() ? edge.ports - 1 - edge.port : edge.port;
-            end = {reader.left() + (reader.width() * 0.6 * (order + 0.5) / edge.ports),
-                   lane < reader.top() ? reader.top() : reader.bottom()};
+            end = {
+                reader.left() + (std::min(reader.width() * 0.6, 30.0) * (order + 0.5) / edge.ports),
+                lane < reader.top() ? reader.top() : reader.bottom()};
         }
         corners = {start, {start.x(), lane}, {end.x(), lane}, end};
     } else {
         const double turn = axis_->centreOf(edge.to) - half;
-        if (std::abs(start.y() - end.y()) < nodeHeight_ / 2) {
+        if (std::abs(start.y() - end.y()) < maker.height() / 2) {
             start.setY(end.y());
         }
         corners = {start, {turn, start.y()}, {turn, end.y()}, end};
@@ -126,33 +139,8 @@ QPolygonF GraphGeometry::route(const LayoutEdge& edge) const {
 }
 
 QString operatorCode(const Operator& op, Detail detail) {
-    const auto either = [&](const char* letter, const QString& code) {
-        return detail == Detail::Letters ? QString(letter) : code;
-    };
-    switch (op.role) {
-        case Role::Conv:
-            return op.groups > 1 ? either("D", "DW") : "C";
-        case Role::ConvTranspose:
-        case Role::Resize:
-            return either("U", "Up");
-        case Role::Pool:
-        case Role::GlobalPool:
-            return "P";
-        case Role::Concat:
-            return either("‖", "Cat");
-        case Role::Dense:
-            return either("F", "FC");
-        case Role::Quantize:
-            return "Q";
-        case Role::Dequantize:
-            return either("", "DQ");
-        default:
-            break;
-    }
-    if (op.family == Family::Add || op.family == Family::Mul) {
-        return op.family == Family::Add ? "+" : "×";
-    }
-    return either("", plain(op.family == Family::Other ? op.type : nameOf(op.family)).left(2));
+    const OperatorLook look = lookOf(op);
+    return toQt(detail == Detail::Letters ? look.letter : look.code);
 }
 
 QString codeLegend(const Network& network, OpRange ops, Detail detail) {
@@ -166,7 +154,7 @@ QString codeLegend(const Network& network, OpRange ops, Detail detail) {
         const QString code = operatorCode(op, detail);
         const QString type =
             (op.type == "Conv" && op.groups > 1 ? "grouped " : "") + plain(op.type).left(30);
-        if (!code.isEmpty() && !types[code].contains(type)) {
+        if (!types[code].contains(type)) {
             types[code] << type;
             codes << code;
         }

@@ -2,114 +2,16 @@
 
 #include <algorithm>
 #include <array>
+#include <ranges>
 
+#include "app/figures/bar_track.hpp"
 #include "app/figures/charts/chart.hpp"
+#include "app/figures/layer_figure.hpp"
 #include "app/state/qt_text.hpp"
+#include "core/report/stage_sentences.hpp"
 
 namespace fitscope::ui {
 namespace {
-
-// Bars that are nearer than `joinWithin` get no gap between them.
-Series outlineOf(const std::vector<Bar>& bars, int part, double top, double joinWithin) {
-    Series series;
-    for (const Bar& bar : bars) {
-        const double value = std::min(static_cast<double>(bar.tops.at(part)), top);
-        if (!series.x.empty() && bar.left - series.x.back() < joinWithin) {
-            series.y.back() = value;
-        } else {
-            series.add(bar.left, 0);
-            series.add(bar.left, value);
-        }
-        series.add(bar.right, value);
-        series.add(bar.right, 0);
-    }
-    return series;
-}
-
-// `colours` go with the parts, from the lowest. The second variant is only outlined.
-void paintBars(Canvas& canvas, Chart chart, const std::vector<std::vector<Bar>>& variants,
-               const std::vector<QColor>& colours) {
-    const bool compares = variants.size() > 1;
-    const int top = countOf(colours) - 1;
-    for (int part = top; part >= (compares ? top : 0); --part) {
-        chart.series.push_back(outlineOf(variants[0], part, chart.top, 0.5));
-        chart.series.back().fill =
-            compares ? canvas.theme().tint(canvas.theme().working, 0.6) : colours.at(part);
-    }
-    if (compares) {
-        chart.series.push_back(outlineOf(variants[1], top, chart.top, 2.5));
-        chart.series.back().line =
-            QPen(canvas.theme().held, 2, Qt::SolidLine, Qt::FlatCap, Qt::MiterJoin);
-    }
-    paintChart(canvas, chart);
-}
-
-Chart chartOver(const QRectF& plot, double top) {
-    return {.plot = plot, .left = plot.left(), .right = plot.right(), .top = std::max(top, 4.0)};
-}
-
-std::vector<Scene> eachVariant(const Scene& scene) {
-    std::vector<Scene> scenes(scene.snapshot->variants.size(), scene);
-    for (int variant = 0; variant < countOf(scenes); ++variant) {
-        scenes[variant].variant = variant;
-    }
-    return scenes;
-}
-
-// Returns the plot under the heading.
-QRectF paintHeading(Canvas& canvas, QRectF area, const Scene& scene, const QString& title,
-                    std::vector<LegendEntry> legend) {
-    QRectF heading = besideGutter(takeTop(area, canvas.lineHeight() + 6));
-    heading.setLeft(canvas.title(heading, title) + 12);
-    if (scene.snapshot->compares()) {
-        const Theme& theme = canvas.theme();
-        legend = {{plain(scene.snapshot->titleOf(0)), theme.tint(theme.working, 0.6)},
-                  {plain(scene.snapshot->titleOf(1)), theme.held, LegendEntry::Mark::Outlined}};
-    }
-    canvas.legend(heading, legend);
-    return besideGutter(area).adjusted(0, 0, 0, -6).toRect();
-}
-
-// `whole` also colours the part within the budget.
-void paintExcess(Canvas& canvas, const Chart& chart, const std::vector<Bar>& bars, Bytes budget,
-                 bool whole) {
-    const Theme& theme = canvas.theme();
-    const double limit = chart.yOf(budget);
-    std::vector<double> crosses;
-    for (const Bar& bar : bars) {
-        if (!bar.broken) {
-            continue;
-        }
-        const QRectF excess(QPointF(bar.left, std::min(chart.yOf(bar.tops.back()), limit - 2)),
-                            QPointF(bar.right, limit));
-        if (excess.width() < 8) {
-            canvas.fill(excess, theme.broken);
-        } else {
-            canvas.box(excess.adjusted(0, 0, -1, 0), theme.tint(theme.broken, 0.25), theme.broken);
-            canvas.hatch(excess, theme.broken);
-        }
-        if (whole) {
-            canvas.fill({excess.bottomLeft(), QPointF(bar.right, chart.plot.bottom())},
-                        theme.broken);
-        }
-        if (crosses.empty() || excess.center().x() - crosses.back() >= 20) {
-            crosses.push_back(excess.center().x());
-        }
-    }
-    for (const double x : crosses) {
-        canvas.cross({x, std::min((limit + chart.plot.bottom()) / 2, chart.plot.bottom() - 7)});
-    }
-    std::vector<Bar> tallest = bars;
-    std::erase_if(tallest, [](const Bar& bar) { return !bar.broken; });
-    std::ranges::stable_sort(tallest, std::greater(),
-                             [](const Bar& bar) { return bar.tops.back(); });
-    tallest.resize(std::min<std::size_t>(tallest.size(), 3));
-    for (const Bar& bar : tallest) {
-        const bool cut = static_cast<double>(bar.tops.back()) > chart.top;
-        canvas.label({(bar.left + bar.right) / 2, chart.yOf(bar.tops.back()) + (cut ? 16 : -8)},
-                     needText(bar.tops.back()), chart.plot, theme.text);
-    }
-}
 
 void paintBreaks(Canvas& canvas, const Chart& chart, const std::vector<Bar>& bars) {
     for (const Bar& bar : bars) {
@@ -120,109 +22,236 @@ void paintBreaks(Canvas& canvas, const Chart& chart, const std::vector<Bar>& bar
     }
 }
 
-// With tiles, at most twice the budget. A budget far above every bar would flatten them, so it is
-// left off.
-double stageAxisTop(Bytes tallest, const std::optional<Bytes>& budget, bool tiles) {
-    const double needed = 1.25 * static_cast<double>(tallest);
-    if (!budget || *budget == 0 || *budget / 4 > tallest) {
-        return needed;
-    }
-    const auto line = static_cast<double>(*budget);
-    return std::max(tiles ? std::min(needed, 2 * line) : needed, 1.3 * line);
-}
-
-Bytes tallestOf(const Plan& plan, Measure measure) {
-    Bytes tallest = 0;
-    for (const Stage& stage : plan.stages) {
-        tallest = std::max(tallest, stackOf(stage, measure).back());
-    }
-    return tallest;
-}
-
 // Only the parts that some stage has.
-std::vector<LegendEntry> legendOfParts(const Plan& plan, const std::vector<QColor>& colours) {
+std::vector<LegendEntry> legendOfParts(const std::vector<Stage>& stages,
+                                       const std::vector<QColor>& colours) {
     std::vector<LegendEntry> legend;
     for (int part = 0; part < kStageParts; ++part) {
-        if (std::ranges::any_of(plan.stages, [&](const Stage& stage) {
-                return stage.parts().at(part).bytes > 0;
-            })) {
+        if (std::ranges::any_of(
+                stages, [&](const Stage& stage) { return stage.parts().at(part).bytes > 0; })) {
             legend.push_back({toQt(Stage().parts().at(part).name), colours.at(part)});
         }
     }
     return legend;
 }
 
-void paintStageTrack(Canvas& canvas, const QRectF& area, const Scene& scene, Measure measure) {
-    const Theme& theme = canvas.theme();
-    const Analysis& analysis = scene.analysis();
-    const Budgets usable = analysis.settings.target.usable();
-    std::optional<Bytes> budget = usable.fast;
-    QString title =
-        analysis.runtime().tiles ? "Fast memory of each stage" : "Memory at each operator";
-    std::vector colours = {theme.held, theme.working, theme.scratch, theme.text,
-                           theme.tint(theme.text, 0.18)};
-    std::vector<LegendEntry> legend = legendOfParts(analysis.plan, colours);
-    if (measure != Measure::Fast) {
-        const bool traffic = measure == Measure::Traffic;
-        budget = traffic ? std::nullopt : usable.slow;
-        title = traffic ? "Slow-pool traffic of each stage" : "Slow memory during each stage";
-        colours = {theme.scratch, theme.slow};
-        legend = {{"written", theme.scratch}, {"read", theme.slow}};
-        legend.resize(traffic ? 2 : 0);
+QString letterOf(const Scene& scene) {
+    if (!scene.snapshot->compares()) {
+        return {};
     }
-    const QRectF plot = paintHeading(canvas, area, scene, title, legend);
-    const OperatorAxis axis(scene, plot);
-    paintBands(canvas, scene, axis);
-
-    Bytes tallest = 0;
-    std::vector<std::vector<Bar>> bars;
-    for (const Scene& variant : eachVariant(scene)) {
-        bars.push_back(stageBars(variant, plot, measure));
-        tallest = std::max(tallest, tallestOf(variant.analysis().plan, measure));
-    }
-    if (tallest == 0) {
-        const bool known = measure == Measure::Fast || analysis.memory.traffic;
-        canvas.message(plot, known ? "This plan does not use that memory."
-                                   : "This runtime gives no way to know.");
-        return;
-    }
-    const Chart chart = chartOver(
-        plot, stageAxisTop(tallest, budget, analysis.runtime().tiles && measure == Measure::Fast));
-    paintBars(canvas, chart, bars, colours);
-    if (budget && measure == Measure::Fast) {
-        paintExcess(canvas, chart, bars[scene.variant], *budget,
-                    !scene.snapshot->compares() && analysis.runtime().tiles);
-    }
-    paintBreaks(canvas, chart, bars[scene.variant]);
-    if (budget) {
-        const bool above = static_cast<double>(*budget) > chart.top;
-        const bool margin = analysis.settings.target.marginPercent > 0;
-        paintLimit(canvas, plot, above ? plot.top() - 1 : chart.yOf(*budget),
-                   (margin ? "usable " : "budget ") + needText(*budget) + (above ? " ↑" : ""));
-    }
-    paintFocus(canvas, scene, axis);
+    return scene.variant == 0 ? "A: " : "B: ";
 }
 
-void labelPeak(Canvas& canvas, const Chart& chart, const Scene& scene) {
-    const OperatorAxis axis(scene, chart.plot);
-    const Analysis& analysis = scene.analysis();
-    const ModelFacts& facts = *analysis.facts;
-    if (!axis.visible().holds(facts.peakOperator)) {
-        return;
-    }
-    QString text = analysis.lowerBoundsOnly ? "peak at least " : "peak ";
-    if (scene.snapshot->compares()) {
-        text.prepend(scene.variant == 0 ? "A: " : "B: ");
-    }
-    text += sizeText(facts.unscheduledBytes) + " at " +
-            plain(analysis.network().operators[facts.peakOperator].type).left(24);
-    const QRectF band = axis.bandOf({facts.peakOperator, facts.peakOperator});
-    const double half = (canvas.widthOf(text + " →") / 2) + 5;
-    const bool onTheLeft = band.left() - (2 * half) > chart.plot.left();
-    canvas.label({onTheLeft ? band.left() - half : band.right() + half,
-                  chart.yOf(facts.unscheduledBytes) + 2},
-                 onTheLeft ? text + " →" : "← " + text, chart.plot, canvas.theme().text);
+QString peakText(const Analysis& analysis, Bytes size, OpId op) {
+    return (analysis.lowerBoundsOnly ? "peak at least " : "peak ") + sizeText(size) + " at " +
+           plain(analysis.network().operators[op].type).left(24);
 }
+
+// A line across the chart. The last of a track's decides what is too much.
+struct Limit {
+    Bytes bytes = 0;
+    QString name;
+};
+
+class StageTrack {
+public:
+    StageTrack(Canvas& canvas, const Scene& scene, Measure measure)
+        : canvas_(canvas),
+          scene_(scene),
+          analysis_(scene.analysis()),
+          measure_(measure),
+          bounded_(analysis_.memory.bounds && measure == Measure::Fast) {
+        for (const AnalysisPtr& variant : scene.snapshot->variants) {
+            stages_.push_back(measure == Measure::Fast ? stagesInDetail(*variant)
+                                                       : variant->plan.stages);
+            for (const Stage& stage : stages_.back()) {
+                tallest_ = std::max(
+                    {tallest_, stackOf(stage, measure).back(), bounded_ ? stage.ampleBytes : 0});
+            }
+        }
+    }
+
+    // Whether it shows each operator's tensors whole, as the untiled track would.
+    [[nodiscard]] bool isUntiled() const {
+        return std::ranges::all_of(eachVariant(scene_), [&](const Scene& variant) {
+            const Analysis& analysis = variant.analysis();
+            return !analysis.runtime().tiles ||
+                   (analysis.plan.tiledStages() == 0 && analysis.plan.slowBytes == 0 &&
+                    countOf(stages_[variant.variant]) == analysis.network().size());
+        });
+    }
+
+    void paint(const QRectF& area) {
+        const QRectF plot = paintHeading(canvas_, area, scene_, title(), legend());
+        const OperatorAxis axis(scene_, plot);
+        paintBands(canvas_, scene_, axis);
+        if (tallest_ == 0) {
+            const bool known = measure_ == Measure::Fast || analysis_.memory.traffic;
+            canvas_.message(plot, known ? "This plan does not use that memory."
+                                        : "This runtime gives no way to know.");
+            return;
+        }
+        std::vector<std::vector<Bar>> bars;
+        bars.reserve(stages_.size());
+        for (const Scene& variant : eachVariant(scene_)) {
+            bars.push_back(stageBars({variant, plot}, stages_[variant.variant], measure_));
+        }
+        const std::vector<Limit> lines = limits();
+        const Chart chart = chartOver(plot, axisTop(lines));
+        paintMargins(chart, bars[scene_.variant]);
+        paintBars(canvas_, chart, bars, colours());
+        if (!lines.empty()) {
+            paintTroubles(chart, bars[scene_.variant], lines.back().bytes);
+        }
+        paintBreaks(canvas_, chart, bars[scene_.variant]);
+        labelWorst(chart);
+        for (const Limit& limit : lines | std::views::reverse) {
+            const bool above = static_cast<double>(limit.bytes) > chart.top;
+            paintLimit(canvas_, plot, above ? plot.top() - 1 : chart.yOf(limit.bytes),
+                       limit.name + " " + needText(limit.bytes) + (above ? " ↑" : ""));
+        }
+        paintFocus(canvas_, scene_, axis);
+        if (isUntiled() && analysis_.runtime().tiles) {
+            addOperatorSpots(canvas_, axis);
+        }
+    }
+
+private:
+    [[nodiscard]] QString title() const {
+        const QString each = isUntiled() ? "at each operator" : "of each stage";
+        if (measure_ == Measure::Fast) {
+            return (bounded_ ? "RAM " : "Fast memory ") + each;
+        }
+        return (measure_ == Measure::Slow ? "Slow memory " : "Slow-pool traffic ") + each;
+    }
+
+    [[nodiscard]] std::vector<QColor> colours() const {
+        const Theme& theme = canvas_.theme();
+        if (measure_ != Measure::Fast) {
+            return {theme.scratch, theme.slow};
+        }
+        return {theme.held, theme.working, theme.scratch, theme.text, theme.tint(theme.text, 0.18)};
+    }
+
+    [[nodiscard]] QColor marginColour() const {
+        return canvas_.theme().tint(canvas_.theme().working, 0.18);
+    }
+
+    [[nodiscard]] std::vector<LegendEntry> legend() const {
+        if (measure_ == Measure::Traffic) {
+            return {{"written", colours()[0]}, {"read", colours()[1]}};
+        }
+        std::vector<LegendEntry> entries = measure_ == Measure::Fast
+                                               ? legendOfParts(stages_[scene_.variant], colours())
+                                               : std::vector<LegendEntry>();
+        if (bounded_) {
+            entries.push_back({"the compiler's margin", marginColour()});
+        }
+        if (std::ranges::any_of(analysis_.plan.stages, &Stage::atRisk)) {
+            entries.push_back({"at risk", canvas_.theme().held, LegendEntry::Mark::Hatched});
+        }
+        return entries;
+    }
+
+    // A closed compiler spreads tensors over the chip and the external RAM as it likes.
+    [[nodiscard]] std::vector<Limit> limits() const {
+        const Budgets usable = analysis_.settings.target.usable();
+        const std::optional<Bytes> budget = measure_ == Measure::Fast ? usable.fast : usable.slow;
+        if (!budget || measure_ == Measure::Traffic) {
+            return {};
+        }
+        if (bounded_ && usable.slow > 0) {
+            return {{*budget, "on chip"}, {cappedAdd(*budget, usable.slow.value_or(0)), "all RAM"}};
+        }
+        if (bounded_) {
+            return {{*budget, usable.slow ? "all RAM, on chip:" : "on chip"}};
+        }
+        return {{*budget, analysis_.settings.target.marginPercent > 0 ? "usable" : "budget"}};
+    }
+
+    // A limit far above every bar would flatten them, so it is left off. Tiles far above the limit
+    // would flatten the others, so they are cut.
+    [[nodiscard]] double axisTop(const std::vector<Limit>& lines) const {
+        double top = 1.18 * static_cast<double>(tallest_);
+        for (const Limit& limit : lines) {
+            const auto line = static_cast<double>(limit.bytes);
+            if (limit.bytes > 0 && limit.bytes / 4 <= tallest_) {
+                top = std::max(
+                    analysis_.runtime().tiles && tallest_ / 12 > limit.bytes ? 3 * line : top,
+                    1.3 * line);
+            }
+        }
+        return top;
+    }
+
+    void paintMargins(const Chart& chart, const std::vector<Bar>& bars) {
+        for (const Bar& bar :
+             bounded_ && !scene_.snapshot->compares() ? bars : std::vector<Bar>()) {
+            canvas_.fill(
+                QRectF(QPointF(bar.left, chart.yOf(stages_[scene_.variant][bar.index].ampleBytes)),
+                       QPointF(bar.right, chart.plot.bottom())),
+                marginColour());
+        }
+    }
+
+    // What lies over the limit is hatched, so that the parts of a bar still show through.
+    void paintTroubles(const Chart& chart, const std::vector<Bar>& bars, Bytes limit) {
+        const Theme& theme = canvas_.theme();
+        const Emphasis emphasis(analysis_);
+        double markedAt = -kGutter;
+        for (const Bar& bar : bars) {
+            const Stage& stage = stages_[scene_.variant][bar.index];
+            const Bytes need = stage.atRisk && bounded_ ? stage.ampleBytes : bar.tops.back();
+            if (!stage.troubled() || (need <= limit && !bounded_)) {
+                continue;
+            }
+            const double top = chart.yOf(need);
+            const QRectF excess(QPointF(bar.left, top),
+                                QPointF(bar.right, std::max(chart.yOf(limit), top + 2)));
+            canvas_.fill({bar.left, top - 1, bar.right - bar.left, 2}, theme.troubleColour(stage));
+            if (!emphasis.stresses(bar.index)) {
+                continue;
+            }
+            canvas_.hatch(excess, theme.troubleColour(stage));
+            canvas_.box(excess.adjusted(0, 0, -1, 0), Qt::NoBrush, theme.troubleColour(stage));
+            if (excess.center().x() - markedAt >= 16) {
+                markedAt = excess.center().x();
+                paintTroubleMark(canvas_, {markedAt, std::max(top - 9, chart.plot.top() + 7)},
+                                 stage);
+            }
+        }
+    }
+
+    // The cause of the worst trouble or, where no other track does so, the place of the peak.
+    void labelWorst(const Chart& chart) {
+        for (const Scene& variant : eachVariant(scene_)) {
+            const Analysis& analysis = variant.analysis();
+            const std::vector<Stage>& stages = stages_[variant.variant];
+            const int worst = analysis.worstStage();
+            const bool troubled =
+                analysis.plan.stages[worst].troubled() &&
+                measure_ == (measureFor(analysis) == Measure::Slow ? Measure::Slow : Measure::Fast);
+            const auto need = [&](const Stage& stage) { return stackOf(stage, measure_).back(); };
+            const Stage& stage = troubled ? analysis.plan.stages[worst]
+                                          : *std::ranges::max_element(stages, {}, need);
+            const OperatorAxis axis(variant, chart.plot);
+            if ((troubled || isUntiled()) && stage.ops.meets(axis.visible())) {
+                const QString text = troubled ? plain(stageCause(analysis, worst))
+                                              : peakText(analysis, need(stage), stage.ops.first);
+                pointAt(canvas_, chart, axis.bandOf(stage.ops).adjusted(-4, 0, 4, 0), need(stage),
+                        letterOf(variant) + text);
+            }
+        }
+    }
+
+    Canvas& canvas_;
+    const Scene& scene_;
+    const Analysis& analysis_;
+    Measure measure_;
+    bool bounded_;
+    std::vector<std::vector<Stage>> stages_;  // Of each variant.
+    Bytes tallest_ = 0;
+};
 
 void paintUntiledTrack(Canvas& canvas, const QRectF& area, const Scene& scene) {
     const Theme& theme = canvas.theme();
@@ -242,22 +271,40 @@ void paintUntiledTrack(Canvas& canvas, const QRectF& area, const Scene& scene) {
     paintBars(canvas, chart, bars, {theme.held, theme.working});
     paintFocus(canvas, scene, axis);
     for (const Scene& variant : eachVariant(scene)) {
-        labelPeak(canvas, chart, variant);
+        const ModelFacts& facts = *variant.analysis().facts;
+        if (const OperatorAxis own(variant, plot); own.visible().holds(facts.peakOperator)) {
+            pointAt(canvas, chart, own.bandOf({facts.peakOperator, facts.peakOperator}),
+                    facts.unscheduledBytes,
+                    letterOf(variant) +
+                        peakText(variant.analysis(), facts.unscheduledBytes, facts.peakOperator));
+        }
     }
-    for (const OpId op : axis.visible()) {
-        canvas.addSpot({axis.bandOf({op, op}), Item::ofOperator(op)});
-    }
+    addOperatorSpots(canvas, axis);
 }
 
 }  // namespace
 
 void paintMemory(Canvas& canvas, const QRectF& area, const Scene& scene, Measure measure) {
+    if (measure == Measure::Flash) {
+        paintFlash(canvas, area, scene);
+        return;
+    }
+    if (measure == Measure::Macs) {
+        paintMacs(canvas, area, scene);
+        return;
+    }
     if (scene.analysis().facts->unscheduledBytes == 0 && scene.analysis().lowerBoundsOnly) {
         canvas.message(area, "No tensor's size is known, so there is nothing to measure yet.");
         return;
     }
+    constexpr double kLeastForTwoTracks = 130;
+    StageTrack stages(canvas, scene, measure);
+    if (stages.isUntiled() || area.height() < kLeastForTwoTracks) {
+        stages.paint(area);
+        return;
+    }
     QRectF rest = area;
-    paintStageTrack(canvas, takeTop(rest, std::round(area.height() * 0.52)), scene, measure);
+    stages.paint(takeTop(rest, std::round(area.height() * 0.56)));
     paintUntiledTrack(canvas, rest, scene);
 }
 

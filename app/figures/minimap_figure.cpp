@@ -22,12 +22,12 @@ void paintMinimap(Canvas& canvas, const QRectF& area, const Scene& scene) {
         canvas.fill({band.left(), top, std::max(band.width(), 2.0), 4}, colour);
     };
     for (const Stage& stage : scene.analysis().plan.stages) {
-        if (!stage.fits) {
-            mark(stage.ops, plot.top(), theme.broken);
+        if (stage.troubled()) {
+            mark(stage.ops, plot.top(), theme.troubleColour(stage));
         }
     }
     for (const OpId op : scene.hits) {
-        mark({op, op}, plot.bottom() - 4, theme.held);
+        mark({op, op}, plot.bottom() - 4, theme.working);
     }
     const double scale = axis.columnWidth();
     canvas.box({plot.left() + ((scene.span.begin - whole.span.begin) * scale), plot.top() - 1,

@@ -33,7 +33,7 @@ void paintOverview(Canvas& canvas, QRectF area, const Scene& scene) {
         axis.plot(),
         codeLegend(scene.analysis().network(), axis.visible(), detailAt(axis.columnWidth())),
         canvas.theme().muted, Qt::AlignLeft);
-    paintMemory(canvas, area, scene, Measure::Fast);
+    paintMemory(canvas, area, scene, measureFor(scene.analysis()));
 }
 
 }  // namespace

@@ -41,22 +41,37 @@ Range OperatorAxis::visibleStages(const Plan& plan) const {
     return {plan.stageOf(visible_.first), plan.stageOf(visible_.last) + 1};
 }
 
+Emphasis::Emphasis(const Analysis& analysis)
+    : plan_(&analysis.plan), worst_(analysis.worstStage()) {
+    constexpr int kMostStressed = 16;
+    const auto troubled = std::ranges::count_if(plan_->stages, &Stage::troubled);
+    crowded_ = troubled > kMostStressed && 3 * troubled > countOf(plan_->stages);
+}
+
+void paintTroubleMark(Canvas& canvas, QPointF centre, const Stage& stage) {
+    if (stage.fits) {
+        canvas.query(centre);
+    } else {
+        canvas.cross(centre);
+    }
+}
+
 void paintBands(Canvas& canvas, const Scene& scene, const OperatorAxis& axis) {
     const Theme& theme = canvas.theme();
     const Plan& plan = scene.analysis().plan;
+    const Emphasis emphasis(scene.analysis());
     const Range stages = axis.visibleStages(plan);
     const bool alternate = axis.plot().width() / static_cast<double>(stages.size()) >= 6;
-    const QColor brokenTint = theme.tint(theme.broken, 0.12);
     double paintedTo = 0;
-    for (auto index = stages.begin; index < stages.end; ++index) {
+    for (auto index = static_cast<int>(stages.begin); index < stages.end; ++index) {
         const Stage& stage = plan.stages[index];
         QRectF band = axis.bandOf(stage.ops);
         canvas.addSpot({band, Item::ofStageAt(stage.ops.first)});
-        if (!stage.fits && band.width() > 0 && band.right() > paintedTo) {
+        if (emphasis.stresses(index) && band.width() > 0 && band.right() > paintedTo) {
             band.setWidth(std::max(band.width(), 1.0));
-            canvas.fill(band, brokenTint);
+            canvas.fill(band, theme.tint(theme.troubleColour(stage), 0.12));
             paintedTo = band.right();
-        } else if (stage.fits && alternate && index % 2 == 1) {
+        } else if (!emphasis.stresses(index) && alternate && index % 2 == 1) {
             canvas.fill(band, theme.panel);
         }
     }
@@ -65,8 +80,11 @@ void paintBands(Canvas& canvas, const Scene& scene, const OperatorAxis& axis) {
 namespace {
 
 // Where bands are too narrow for their numbers, every tenth keeps its own as a landmark.
-void numberFittingStages(Canvas& canvas, const OperatorAxis& axis, const Plan& plan,
-                         const QRectF& strip, const std::vector<QPointF>& crosses) {
+void numberQuietStages(Canvas& canvas, const Scene& scene, const QRectF& strip,
+                       const std::vector<QPointF>& crosses) {
+    const OperatorAxis axis(scene, strip);
+    const Plan& plan = scene.analysis().plan;
+    const Emphasis emphasis(scene.analysis());
     const Range stages = axis.visibleStages(plan);
     const double need = canvas.widthOf(QString::number(stages.end)) + 3;
     double takenTo = strip.left() - need;
@@ -79,7 +97,7 @@ void numberFittingStages(Canvas& canvas, const OperatorAxis& axis, const Plan& p
         const bool landmark = index % 10 == 0 && band.width() > 0 &&
                               room.left() >= takenTo + need &&
                               std::ranges::all_of(crosses, isClear);
-        if (plan.stages[index].fits &&
+        if (!emphasis.stresses(static_cast<int>(index)) &&
             ((band.width() >= need && room.left() >= takenTo) || landmark)) {
             canvas.text(room, QString::number(index), canvas.theme().muted);
             takenTo = room.right();
@@ -95,33 +113,47 @@ void paintStageHeader(Canvas& canvas, const Scene& scene, const QRectF& strip) {
     const Plan& plan = scene.analysis().plan;
     const Range stages = axis.visibleStages(plan);
     const double digit = canvas.widthOf("0");
-    std::vector<QPointF> crosses;
-    double hatchedTo = 0;
-    for (auto index = stages.begin; index < stages.end; ++index) {
+    const Emphasis emphasis(scene.analysis());
+    std::vector<QPointF> centres;
+    std::vector<const Stage*> marked;
+    double paintedTo = 0;
+    for (auto index = static_cast<int>(stages.begin); index < stages.end; ++index) {
         const Stage& stage = plan.stages[index];
         QRectF band = axis.bandOf(stage.ops);
+        if (!stage.troubled() || band.width() <= 0 ||
+            (band.right() <= paintedTo && index != emphasis.worst())) {
+            continue;
+        }
+        band.setWidth(std::max(band.width(), 2.0));
+        paintedTo = band.right();
+        if (!emphasis.stresses(index) || stage.fits) {
+            canvas.fill({band.left(), band.bottom() - 3, band.width(), 3},
+                        theme.troubleColour(stage));
+        } else {
+            canvas.hatch(band, theme.broken);
+        }
+        if (!emphasis.stresses(index)) {
+            continue;
+        }
         const QString number = QString::number(index);
         const double need = (digit * countOf(number)) + 3;
-        if (!stage.fits && band.width() > 0 && band.right() > hatchedTo) {
-            band.setWidth(std::max(band.width(), 2.0));
-            hatchedTo = band.right();
-            canvas.hatch(band, theme.broken);
-            const bool numbered = band.width() >= need + 20;
-            if (numbered) {
-                canvas.label(band.center() + QPointF(8, 0), number, band, theme.text);
-            }
-            const QPointF centre = band.center() - QPointF(numbered ? (need / 2) + 1 : 0, 0);
-            if (crosses.empty() || centre.x() - crosses.back().x() >= 13) {
-                crosses.push_back(centre);
-            }
+        const bool numbered = band.width() >= need + 20;
+        if (numbered) {
+            canvas.label(band.center() + QPointF(8, 0), number, band, theme.text);
+        }
+        const QPointF centre = band.center() - QPointF(numbered ? (need / 2) + 1 : 0, 0);
+        if (centres.empty() || centre.x() - centres.back().x() >= 13) {
+            centres.push_back(centre);
+            marked.push_back(&stage);
         }
     }
-    numberFittingStages(canvas, axis, plan, strip, crosses);
-    for (const QPointF& centre : crosses) {
-        canvas.cross(centre);
+    numberQuietStages(canvas, scene, strip, centres);
+    for (std::size_t at = 0; at < centres.size(); ++at) {
+        paintTroubleMark(canvas, centres[at], *marked[at]);
     }
-    canvas.text({strip.left() - kGutter, strip.top(), kGutter - 6, strip.height()}, "stage",
-                theme.muted, Qt::AlignRight);
+    canvas.text({strip.left() - kGutter, strip.top(), kGutter - 6, strip.height()},
+                scene.analysis().runtime().tiles ? "stage" : "operator", theme.muted,
+                Qt::AlignRight);
     canvas.line(strip.bottomLeft(), strip.bottomRight(), theme.rule());
 }
 

@@ -11,7 +11,8 @@ struct Scene {
     Span span;
     Item selected = {};
     Item hovered = {};
-    std::vector<OpId> hits = {};  // Operators that a search found, rising.
+    std::vector<OpId> hits = {};     // Operators that a search found, rising.
+    std::vector<OpRange> shut = {};  // Groups that the user has closed.
 
     [[nodiscard]] const Analysis& analysis() const { return *snapshot->variants[variant]; }
     [[nodiscard]] const GraphLayout& layout() const {
@@ -44,9 +45,26 @@ private:
     OpRange visible_;
 };
 
-// Alternating stages, the broken ones tinted. Each is a spot.
+// Which stages stand out. Where most are in trouble, only the worst does.
+class Emphasis {
+public:
+    explicit Emphasis(const Analysis& analysis);
+    [[nodiscard]] int worst() const { return worst_; }
+    [[nodiscard]] bool stresses(int stage) const {
+        return plan_->stages[stage].troubled() && (!crowded_ || stage == worst_);
+    }
+
+private:
+    const Plan* plan_;
+    int worst_;
+    bool crowded_;
+};
+
+// A cross for a broken stage, and a question mark for one at risk.
+void paintTroubleMark(Canvas& canvas, QPointF centre, const Stage& stage);
+// Alternating stages, those in trouble tinted. Each is a spot.
 void paintBands(Canvas& canvas, const Scene& scene, const OperatorAxis& axis);
-// Numbers where there is room. A broken stage gets its hatching and cross at any zoom.
+// Numbers where there is room. A stage in trouble gets its marks at any zoom.
 void paintStageHeader(Canvas& canvas, const Scene& scene, const QRectF& strip);
 // The selection's outline and the pointer's line.
 void paintFocus(Canvas& canvas, const Scene& scene, const OperatorAxis& axis);

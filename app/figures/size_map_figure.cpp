@@ -2,7 +2,6 @@
 
 #include <array>
 
-#include "app/figures/charts/chart.hpp"
 #include "app/state/qt_text.hpp"
 
 namespace fitscope::ui {
@@ -28,11 +27,12 @@ constexpr int kUnbuilt = 4;
 constexpr int kUnplanned = 5;
 constexpr double kCellTint = 0.36;
 
-int classOf(const std::optional<SizeCell>& cell) {
+int classOf(const std::optional<SizeCell>& cell, Bytes fast) {
     if (!cell) {
         return kUnplanned;
     }
-    return cell->verdict ? static_cast<int>(*cell->verdict) : kUnbuilt;
+    const std::optional<Verdict> verdict = cell->verdictAt(fast);
+    return verdict ? static_cast<int>(*verdict) : kUnbuilt;
 }
 
 QString meaningIn(const SizeMap& map, int kind) {
@@ -45,56 +45,72 @@ QString columnTitle(const SizeMap& map, int column) {
     return toQt(formatShape({map.sizes[column][kRows], map.sizes[column][kColumns]}, "×"));
 }
 
-QString cellNote(const SizeMapCells& sizes, int index) {
+QString cellNote(const SizeMapCells& sizes, int index, int kind) {
     const std::optional<SizeCell>& cell = sizes.cells[index];
-    QString note = sizes.titleOf(index) + ": " + meaningIn(sizes.map, classOf(cell));
+    QString note = sizes.titleOf(index) + ": " + meaningIn(sizes.map, kind);
     if (!cell) {
         return note;
     }
     return note + "\n" +
-           (cell->verdict ? "Unscheduled peak " + sizeText(cell->unscheduledBytes)
-                          : plain(cell->problem));
+           (kind != kUnbuilt ? "Unscheduled peak " + sizeText(cell->unscheduledBytes)
+                             : plain(cell->problem));
 }
 
-ColourMap colourMapOf(const Theme& theme, const QRectF& plot, const SizeMapCells& sizes) {
-    ColourMap map = {.plot = plot};
-    for (int column = 0; column < sizes.columns(); ++column) {
-        map.columns << columnTitle(sizes.map, column);
+// As many as there is room for.
+void labelSizeAxes(Canvas& canvas, const QRectF& plot, const SizeMapCells& sizes) {
+    const double width = plot.width() / sizes.columns();
+    const double height = plot.height() / sizes.rows();
+    const auto everyNth = [](double need, double room) {
+        return std::max(static_cast<int>(std::ceil(need / std::max(room, 1.0))), 1);
+    };
+    const double need = canvas.widthOf(columnTitle(sizes.map, sizes.columns() - 1)) + 6;
+    for (int column = sizes.columns() - 1; column >= 0; column -= everyNth(need, width)) {
+        canvas.text({plot.left() + ((column + 0.5) * width) - (need / 2), plot.bottom() + 3, need,
+                     canvas.lineHeight()},
+                    columnTitle(sizes.map, column), canvas.theme().muted);
     }
-    for (const double width : sizes.map.widths) {
-        map.rows << "×" + QString::number(width);
+    for (int row = sizes.rows() - 1; row >= 0; row -= everyNth(canvas.lineHeight() - 2, height)) {
+        canvas.text(
+            {plot.left() - kGutter, plot.bottom() - ((row + 1) * height), kGutter - 6, height},
+            "×" + QString::number(sizes.map.widths[row]), canvas.theme().muted, Qt::AlignRight);
     }
-    for (const CellClass& kind : kCellClasses) {
-        map.colours.push_back(theme.tint(theme.*kind.colour, kCellTint));
-    }
-    for (const std::optional<SizeCell>& cell : sizes.cells) {
-        map.cells.push_back(classOf(cell));
-    }
-    return map;
+}
+
+QColor colourOfClass(const Theme& theme, int kind) {
+    return theme.tint(theme.*kCellClasses.at(kind).colour, kCellTint);
 }
 
 }  // namespace
+
+Settings SizeMapCells::settingsOf(int cell, Bytes fast) const {
+    Settings settings = map.settingsAt(cell % columns(), cell / columns());
+    settings.target.budgets.fast = fast;
+    return settings;
+}
 
 QString SizeMapCells::titleOf(int cell) const {
     return "input " + columnTitle(map, cell % columns()) + ", width " +
            QString::number(map.widths[cell / columns()]);
 }
 
-void paintSizeMap(Canvas& canvas, const QRectF& area, const SizeMapCells& sizes, int marked) {
+void paintSizeMap(Canvas& canvas, const QRectF& area, const SizeMapCells& sizes, Bytes fast,
+                  int marked) {
     const Theme& theme = canvas.theme();
     QRectF plot = besideGutter(area).adjusted(0, 0, 0, -std::round(canvas.lineHeight()) - 10);
     QRectF heading = takeTop(plot, std::round(canvas.lineHeight()) + 8);
     heading.setLeft(canvas.title(heading, "Width against input size, under " +
                                               toQt(sizes.map.settings.target.runtime)) +
                     12);
-    const ColourMap map = colourMapOf(theme, plot, sizes);
-    paintColourMap(canvas, map);
+    std::vector<int> classes(sizes.cells.size());
+    std::ranges::transform(sizes.cells, classes.begin(),
+                           [&](const auto& cell) { return classOf(cell, fast); });
+    labelSizeAxes(canvas, plot, sizes);
     std::vector<LegendEntry> legend;
     for (int kind = 0; kind < kUnplanned; ++kind) {
-        if (contains(map.cells, kind)) {
+        if (contains(classes, kind)) {
             const CellClass& entry = kCellClasses.at(kind);
-            legend.push_back(
-                {QString(entry.glyph) + " " + meaningIn(sizes.map, kind), map.colours[kind]});
+            legend.push_back({QString(entry.glyph) + " " + meaningIn(sizes.map, kind),
+                              colourOfClass(theme, kind)});
         }
     }
     canvas.legend(heading, legend);
@@ -108,22 +124,25 @@ void paintSizeMap(Canvas& canvas, const QRectF& area, const SizeMapCells& sizes,
                       size);
     };
     const auto frontier = [&](int a, int b) {
-        return map.cells[a] != map.cells[b] && std::max(map.cells[a], map.cells[b]) < kUnbuilt;
+        return classes[a] != classes[b] && std::max(classes[a], classes[b]) < kUnbuilt;
     };
     const int here = (sizes.map.row * columns) + sizes.map.column;
-    for (int cell = 0; cell < countOf(map.cells); ++cell) {
+    for (int cell = 0; cell < countOf(classes); ++cell) {
+        canvas.fill(rectOf(cell), colourOfClass(theme, classes[cell]));
+    }
+    for (int cell = 0; cell < countOf(classes); ++cell) {
         const QRectF rect = rectOf(cell);
-        const QString glyph = kCellClasses.at(map.cells[cell]).glyph;
+        const QString glyph = kCellClasses.at(classes[cell]).glyph;
         const bool roomy = canvas.widthOf(glyph + " you are here") + 12 < rect.width();
         canvas.text(rect, cell == here ? glyph + (roomy ? " you are here" : " here") : glyph,
                     theme.text);
         if (cell % columns + 1 < columns && frontier(cell, cell + 1)) {
             canvas.line(rect.topRight(), rect.bottomRight(), QPen(theme.muted, 2));
         }
-        if (cell + columns < countOf(map.cells) && frontier(cell, cell + columns)) {
+        if (cell + columns < countOf(classes) && frontier(cell, cell + columns)) {
             canvas.line(rect.topLeft(), rect.topRight(), QPen(theme.muted, 2));
         }
-        canvas.addSpot({rect, {}, cellNote(sizes, cell)});
+        canvas.addSpot({rect, {}, cellNote(sizes, cell, classes[cell])});
     }
     canvas.box(rectOf(here).adjusted(1, 1, -2, -2), Qt::NoBrush, QPen(theme.text, 1, Qt::DashLine));
     if (marked != kNone) {

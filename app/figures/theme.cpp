@@ -58,7 +58,8 @@ Theme lightTheme() {
             .scratch = 0x838A93,
             .broken = 0xA3200F,
             .fits = 0x00796B,
-            .slow = 0x5B2A86};
+            .slow = 0x5B2A86,
+            .kinds = {0x0B63B6, 0x6A3FC8, 0x00857A, 0x3F8F12, 0xC0268C, 0x0796C4, 0x7A828C}};
 }
 
 Theme darkTheme() {
@@ -71,7 +72,8 @@ Theme darkTheme() {
             .scratch = 0x747C87,
             .broken = 0xFF6E4A,
             .fits = 0x4FD1B5,
-            .slow = 0xB48CFF};
+            .slow = 0xB48CFF,
+            .kinds = {0x5C9DFF, 0xB48CFF, 0x4FD1B5, 0x8FD94F, 0xFF7AC8, 0x56D4F0, 0x939BA6}};
 }
 
 bool isDark(const QPalette& palette) {

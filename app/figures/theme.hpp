@@ -3,7 +3,9 @@
 #include <QColor>
 #include <QFont>
 #include <QPalette>
+#include <array>
 
+#include "core/layout/kinds.hpp"
 #include "core/report/sentences.hpp"
 
 namespace fitscope::ui {
@@ -21,9 +23,17 @@ struct Theme {
     QColor broken;
     QColor fits;
     QColor slow;
-    QFont font = {};  // For figures, in pixels.
+    std::array<QColor, kOperatorKinds> kinds;  // None is near the colours of trouble.
+    QFont font = {};                           // For figures, in pixels.
 
     [[nodiscard]] QColor colourOf(Tone tone) const;
+    [[nodiscard]] QColor colourOf(OperatorKind kind) const {
+        return kinds.at(static_cast<std::size_t>(kind));
+    }
+    // For a stage that is broken or at risk.
+    [[nodiscard]] QColor troubleColour(const Stage& stage) const {
+        return stage.fits ? held : broken;
+    }
     // The ground with a share of `colour` in it. It is opaque, which every medium draws alike.
     [[nodiscard]] QColor tint(const QColor& colour, double share) const;
     [[nodiscard]] QColor rule() const { return tint(scratch, 0.35); }

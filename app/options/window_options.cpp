@@ -38,6 +38,9 @@ Status applyWindowOptions(const CommandLine& line, WindowOptions& options) {
         return badInput("--paper: '{}' is neither a4 nor letter", shortened(paper));
     }
     options.letterPaper = paper == "letter";
+    options.leavesRuntimeOpen = options.projectPath.empty() && line.all("--runtime").empty() &&
+                                line.all("--target").empty() && line.all("--base").empty() &&
+                                request.settings().options == PlanOptions();
     if (const std::string path = line.last("--log"); !path.empty()) {
         const Result<std::string> log = readTextFile(path);
         if (!log) {

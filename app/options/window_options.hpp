@@ -16,6 +16,8 @@ struct WindowOptions {
     std::string notes;
     std::string log;  // The text of --log FILE, or the project's.
     std::string exportPath;
+    // No project, board, runtime or runtime's option was given.
+    bool leavesRuntimeOpen = false;
     bool letterPaper = false;  // --paper letter
 };
 

@@ -39,6 +39,9 @@ Result<SnapshotPtr> answer(const Question& question, const SnapshotPtr& earlier,
         }
         snapshot.analyzers.push_back(analyzer);
     }
+    if (question.runtime == RuntimeChoice::Free) {
+        useUsualRuntime(snapshot.request, snapshot.analyzers);
+    }
     if (!earlier) {
         shareUnsetShapes(snapshot.request, *snapshot.analyzers.front());
     }

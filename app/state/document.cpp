@@ -2,6 +2,7 @@
 
 #include "app/state/answer.hpp"
 #include "app/state/qt_text.hpp"
+#include "core/analysis/requests.hpp"
 #include "core/settings/changes.hpp"
 
 namespace fitscope::ui {
@@ -41,14 +42,39 @@ Settings withoutWhatIf(Settings settings) {
 Document::Document(TaskList& tasks) : tasks_(tasks), loading_(tasks), planning_(tasks) {
     connect(&planning_, &Task::changed, this, &Document::lagChanged);
     connect(&planning_, &Task::abandoned, this, &Document::takeBack);
+    connect(&tasks, &TaskList::failed, this, [this] { retry_ = {}; });
 }
 
 Settings Document::settingsBeforePreview() const {
     return snapshot_->preview ? snapshot_->preview->base : analysis().settings;
 }
 
+Settings Document::original() const {
+    const Settings& settings = wanted_.preview ? wanted_.preview->base : wanted_.request.settings();
+    return snapshot_ ? originalOf(settings, snapshot_->analyzers.front()->imported())
+                     : withoutWhatIf(settings);
+}
+
+RuntimeChoice Document::runtimeChoice() const {
+    const Settings settings = original();
+    return !settings.target.board && settings.target.runtime == freeRuntime_ &&
+                   settings.options == PlanOptions()
+               ? RuntimeChoice::Free
+               : RuntimeChoice::Given;
+}
+
+bool Document::retryOpening() {
+    const std::function<void()> retry = std::exchange(retry_, {});
+    if (retry) {
+        retry();
+    }
+    return retry != nullptr;
+}
+
 void Document::load(const Question& question,
-                    const std::function<void(const SnapshotPtr&)>& arrived) {
+                    const std::function<void(const SnapshotPtr&)>& arrived,
+                    const std::function<void()>& retry) {
+    retry_ = {};
     loading_.start("Opening", [=, this](const JobLane::Job& job) {
         const auto step = [&](const std::string& text) { loading_.retitle(job, plain(text)); };
         job.deliver([=, this, result = answer(question, nullptr, job.stop, step)] {
@@ -57,23 +83,31 @@ void Document::load(const Question& question,
                 arrived(*result);
             } else {
                 emit tasks_.failed(result.error());
+                retry_ = retry;
             }
         });
     });
 }
 
-void Document::open(const Request& request, const std::function<void()>& opened) {
+void Document::open(const Request& request, const std::function<void()>& opened,
+                    RuntimeChoice runtime) {
+    const auto noteRuntime = [this, runtime] {
+        freeRuntime_ =
+            runtime == RuntimeChoice::Free ? wanted_.request.settings().target.runtime : "";
+    };
     if (request.models().empty()) {
         wanted_ = {request};
+        noteRuntime();
         emit requestChanged();
         return;
     }
-    load({request}, [this, opened](const SnapshotPtr& snapshot) {
+    const auto arrived = [=, this](const SnapshotPtr& snapshot) {
         past_.clear();
         future_.clear();
         wanted_ = {snapshot->request};
 
         snapshot_ = snapshot;
+        noteRuntime();
         variant_ = wanted_.request.comparesSettings() ? 1 : 0;
         emit modelOpened();
         emit snapshotChanged();
@@ -81,7 +115,9 @@ void Document::open(const Request& request, const std::function<void()>& opened)
         if (opened) {
             opened();
         }
-    });
+    };
+    load({.request = request, .runtime = runtime}, arrived,
+         [=, this] { open(request, opened, runtime); });
 }
 
 void Document::reload() {
@@ -125,12 +161,12 @@ void Document::endGesture() {
     gesture_ = Gesture::None;
 }
 
-void Document::startPreview(const Settings& settings, const std::string& title) {
+void Document::startPreview(const Settings& settings) {
     const Request& now = wanted_.request;
     const Settings& base = wanted_.preview ? wanted_.preview->base : now.settings();
     Question next = {Request::of(now.models(), settings)};
     if (base != settings) {
-        next.preview = {base, title};
+        next.preview = {base};
         if (now.comparesSettings()) {
             next.request = comparisonOf(wanted_, base, settings);
         }
@@ -141,7 +177,8 @@ void Document::startPreview(const Settings& settings, const std::string& title) 
 void Document::back() {
     Question next = unchanged(wanted_);
     if (!wanted_.preview) {
-        next.request.edit([](Settings& settings) { settings.whatIf = {}; });
+        const Settings asFiled = original();
+        next.request.edit([&](Settings& settings) { settings = withModelOf(asFiled, settings); });
     }
     commit(next);
 }
@@ -163,15 +200,13 @@ void Document::compareWithInt8() {
 }
 
 bool Document::canCompareWhatIf() const {
-    return !wanted_.request.compares() &&
-           (wanted_.preview || wanted_.request.settings().whatIf.any());
+    return !wanted_.request.compares() && showsWhatIf();
 }
 
 void Document::compareWhatIf() {
     const Settings& now = wanted_.request.settings();
-    commit(
-        {comparisonOf(wanted_, wanted_.preview ? wanted_.preview->base : withoutWhatIf(now), now),
-         wanted_.preview});
+    commit({comparisonOf(wanted_, wanted_.preview ? wanted_.preview->base : original(), now),
+            wanted_.preview});
 }
 
 // An estimate that was made only to be compared goes with the comparison.

@@ -24,19 +24,30 @@ public:
     [[nodiscard]] const Analysis& analysis() const { return *snapshot_->variants[variant_]; }
     [[nodiscard]] const AnalyzerPtr& analyzer() const { return snapshot_->analyzerOf(variant_); }
     [[nodiscard]] Settings settingsBeforePreview() const;
+    // The request's settings without any preview or what-if.
+    [[nodiscard]] Settings original() const;
+    [[nodiscard]] bool showsWhatIf() const {
+        return wanted_.preview || original() != wanted_.request.settings();
+    }
+    // For the next model. It is free until the user picks a runtime or a board.
+    [[nodiscard]] RuntimeChoice runtimeChoice() const;
     [[nodiscard]] bool loading() const { return loading_.running(); }
     // Whether the snapshot has been behind the controls for long enough to say so.
     [[nodiscard]] bool lagging() const { return planning_.noticeable(); }
 
     // The open model stays until the new one is whole; then `opened` is called.
-    void open(const Request& request, const std::function<void()>& opened = {});
+    void open(const Request& request, const std::function<void()>& opened = {},
+              RuntimeChoice runtime = RuntimeChoice::Given);
+    // Opens again what could not be opened, if that was the last thing to go wrong.
+    bool retryOpening();
     void reload();
     void edit(const Edit& change);
     // The edits between these two are one step of undo.
     void beginGesture();
     void endGesture();
 
-    void startPreview(const Settings& settings, const std::string& title);
+    // In place of any earlier preview.
+    void startPreview(const Settings& settings);
     // Leaves a preview, or else drops the what-ifs.
     void back();
     void compareWithFile(const std::string& path);
@@ -61,7 +72,8 @@ signals:
 private:
     enum class Gesture : std::uint8_t { None, Begun, Recorded };
 
-    void load(const Question& question, const std::function<void(const SnapshotPtr&)>& arrived);
+    void load(const Question& question, const std::function<void(const SnapshotPtr&)>& arrived,
+              const std::function<void()>& retry = {});
     void commit(const Question& next);
     void travel(std::vector<Question>& from, std::vector<Question>& to);
     void pursue(const Question& next);
@@ -76,6 +88,8 @@ private:
     std::vector<Question> past_;
     std::vector<Question> future_;
     Gesture gesture_ = Gesture::None;
+    std::string freeRuntime_ = kDefaultRuntime;  // The one that nobody asked for, if any.
+    std::function<void()> retry_;
     Task loading_;
     Task planning_;
 };

@@ -5,6 +5,7 @@
 
 #include "core/base/escape.hpp"
 #include "core/base/sizes.hpp"
+#include "core/settings/changes.hpp"
 
 namespace fitscope::ui {
 
@@ -16,6 +17,11 @@ namespace fitscope::ui {
 // For painting, and for widgets that are set to plain text.
 [[nodiscard]] inline QString plain(std::string_view text) {
     return toQt(escapeControls(text));
+}
+
+// The same for a sentence that may name an option, which the window knows by its control.
+inline QString worded(std::string_view text) {
+    return plain(inWindowWords(std::string(text)));
 }
 
 // For a place inside rich text.

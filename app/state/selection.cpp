@@ -68,8 +68,8 @@ void Selection::followSnapshot() {
     }
     if (automatic_) {
         const Stage& worst = analysis.plan.stages[analysis.worstStage()];
-        selected_ =
-            worst.fits ? Item::ofOperator(facts_->peakOperator) : Item::ofStageAt(worst.ops.first);
+        selected_ = worst.troubled() ? Item::ofStageAt(worst.ops.first)
+                                     : Item::ofOperator(facts_->peakOperator);
     }
     emit changed();
 }
@@ -112,7 +112,7 @@ void Selection::selectBroken(int direction) {
     }
     std::vector<OpId> starts;
     for (const Stage& stage : document_.analysis().plan.stages) {
-        if (!stage.fits) {
+        if (stage.troubled()) {
             starts.push_back(stage.ops.first);
         }
     }

@@ -7,7 +7,7 @@
 namespace fitscope::ui {
 
 // What is selected, hovered and found, in the variant that is shown. Until the user chooses, the
-// selection keeps to the worst broken stage, or else the peak.
+// selection keeps to the stage in the worst trouble, or else the peak.
 class Selection : public QObject {
     Q_OBJECT
 
@@ -22,7 +22,7 @@ public:
     void select(Item item);
     void hover(Item item);
     void selectPeak();
-    // `direction` is 1 or -1. These wrap round.
+    // `direction` is 1 or -1. These wrap round. The first also visits stages that are at risk.
     void selectBroken(int direction);
     void selectHit(int direction);
     // By stages when a stage is selected, and otherwise by operators.

@@ -6,17 +6,20 @@
 
 namespace fitscope::ui {
 
-// A change that is being tried, and the settings from before it.
+// The settings from before the changes that are being tried.
 struct Preview {
     Settings base;
-    std::string title;
 
     bool operator==(const Preview&) const = default;
 };
 
+// Whether the user has named the runtime, or leaves it to the kind of file and to a log.
+enum class RuntimeChoice : std::uint8_t { Given, Free };
+
 struct Question {
     Request request;
     std::optional<Preview> preview = {};
+    RuntimeChoice runtime = RuntimeChoice::Given;  // Free only while a model is being opened.
     bool operator==(const Question&) const = default;
 };
 

@@ -38,6 +38,30 @@ void Viewport::reveal(int first, int last) {
     }
 }
 
+void Viewport::frame(int first, int last) {
+    const double size = std::max((last - first + 1) * 1.15, kFewestColumns);
+    moveTo((first + last + 1 - size) / 2, size);
+}
+
+void Viewport::setShut(OpRange group, bool shut) {
+    std::erase(shut_, group);
+    if (shut) {
+        shut_.push_back(group);
+    }
+    emit changed();
+}
+
+void Viewport::reset() {
+    shut_.clear();
+    fit();
+}
+
+void Viewport::setGraphAlone(bool alone) {
+    if (std::exchange(graphAlone_, alone) != alone) {
+        emit graphAloneChanged();
+    }
+}
+
 void Viewport::moveTo(double begin, double size) {
     Span next = whole();
     if (size < next.size()) {

@@ -15,12 +15,18 @@ void Notebook::setRun(const RunRequest& run) {
 
 void Notebook::setLog(const QString& log) {
     if (std::exchange(log_, log) != log) {
+        logIsNew_ = true;
         emit logChanged();
     }
 }
 
+void Notebook::restoreLog(const QString& log) {
+    setLog(log);
+    logIsNew_ = false;
+}
+
 Workspace::Workspace() {
-    QObject::connect(&document, &Document::modelOpened, &viewport, &Viewport::fit);
+    QObject::connect(&document, &Document::modelOpened, &viewport, &Viewport::reset);
     QObject::connect(&document, &Document::snapshotChanged, &viewport, [this] {
         viewport.setColumnCount(document.snapshot()->arrangement->columnCount);
     });

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <utility>
+
 #include "app/state/document.hpp"
 #include "app/state/selection.hpp"
 #include "app/state/viewport.hpp"
@@ -16,6 +18,10 @@ public:
     [[nodiscard]] const QString& log() const { return log_; }
     void setNotes(const QString& notes);
     void setLog(const QString& log);
+    // For one that was stored with its target, or given with one.
+    void restoreLog(const QString& log);
+    // True once for each log that was set, and not restored.
+    bool takeNewLog() { return std::exchange(logIsNew_, false); }
     // What the model is run on. It is not saved with a project.
     [[nodiscard]] const RunRequest& run() const { return run_; }
     void setRun(const RunRequest& run);
@@ -28,6 +34,7 @@ signals:
 private:
     QString notes_;
     QString log_;
+    bool logIsNew_ = false;
     RunRequest run_;
 };
 
@@ -38,6 +45,7 @@ class Wishes : public QObject {
 signals:
     void firmwareExport();
     void fittedModel();
+    void whatIfEditor();
 };
 
 // All the state of a window. Views change it and listen to it, and never call each other. It must

@@ -22,6 +22,7 @@ namespace fitscope::ui {
 namespace {
 
 constexpr int kSideWidth = 320;
+constexpr int kRemediesWidth = 560;
 
 // Without a frame, so that the plots in it line up with the graph.
 QTabWidget* makeTabs(const QString& name, const QString& title) {
@@ -70,6 +71,12 @@ AnalysisPage::AnalysisPage(Workspace& workspace, const Preferences& preferences)
     connect(verdict, &VerdictBar::remediesWanted, this, [this] { showSide(Side::Remedies); });
     connect(verdict, &VerdictBar::warningsWanted, this, &AnalysisPage::showWarnings);
     connect(&workspace.document, &Document::snapshotChanged, this, &AnalysisPage::followComparison);
+    connect(side_, &QTabWidget::currentChanged, this, &AnalysisPage::followSideTab);
+    connect(&workspace.viewport, &Viewport::graphAloneChanged, this, [this] {
+        for (QWidget* other : {lower_, side_}) {
+            other->setVisible(!workspace_.viewport.graphAlone());
+        }
+    });
 }
 
 void AnalysisPage::addTabs() {
@@ -98,14 +105,27 @@ void AnalysisPage::followComparison() {
     }
 }
 
+// The table of remedies needs more room than the other panels.
+void AnalysisPage::followSideTab() {
+    const int wide = std::min(kRemediesWidth, columns_->width() * 45 / 100);
+    if (side_->currentIndex() != static_cast<int>(Side::Remedies)) {
+        columns_->restoreState(std::exchange(narrowColumns_, {}));
+    } else if (side_->width() < wide) {
+        narrowColumns_ = columns_->saveState();
+        columns_->setSizes({columns_->width() - wide, wide});
+    }
+}
+
 void AnalysisPage::saveLayout(Preferences& preferences) const {
-    if (isVisible()) {
+    if (isVisible() && !workspace_.viewport.graphAlone()) {
         preferences.setLayout("rows", rows_->saveState());
-        preferences.setLayout("columns", columns_->saveState());
+        preferences.setLayout("columns",
+                              narrowColumns_.isEmpty() ? columns_->saveState() : narrowColumns_);
     }
 }
 
 void AnalysisPage::showSide(Side side) {
+    workspace_.viewport.setGraphAlone(false);
     side_->setCurrentIndex(static_cast<int>(side));
 }
 

@@ -33,6 +33,7 @@ public:
 private:
     void addTabs();
     void followComparison();
+    void followSideTab();
 
     Workspace& workspace_;
     InputBar* inputs_;
@@ -44,6 +45,7 @@ private:
     QSplitter* rows_;
     QSplitter* columns_;
     bool compared_ = false;
+    QByteArray narrowColumns_;  // While the remedies have widened the side panel.
 };
 
 }  // namespace fitscope::ui

@@ -16,6 +16,7 @@
 #include "app/views/plots/graph_pane.hpp"
 #include "app/views/plots/operator_view.hpp"
 #include "app/window/dialogs/reading_dialogs.hpp"
+#include "app/window/keyboard.hpp"
 #include "app/window/main_window.hpp"
 #include "core/report/plan_file.hpp"
 #include "core/report/report.hpp"
@@ -130,12 +131,11 @@ void copyWhatHasFocus(const Document& document) {
 }
 
 void addFileMenu(MainWindow& window) {
-    Document& document = window.workspace().document;
     MenuMaker file(window, window.menuBar()->addMenu("&File"));
     file.add("&Open…", "Ctrl+O", [&] { window.askAndOpen(); }, always);
     file.addLive("Open &recent", listRecentFiles, always);
     file.addLive("Open a sa&mple", listSamples, always);
-    file.add("Re&load", "F5", [&] { document.reload(); });
+    file.add("Re&load", "F5", [&] { window.reload(); }, always);
     file.separate();
     file.add("&Save the project", "Ctrl+S", [&] { window.files().save(); });
     file.add("Save the project &as…", "Ctrl+Shift+S", [&] { window.files().askAndSave(); });
@@ -175,14 +175,19 @@ void addEditMenu(MainWindow& window) {
     edit.separate();
     edit.add("Fast &budget", "Ctrl+B", [&] { window.page().budgets().focusFastField(); });
     edit.add("&Input shapes…", "Ctrl+I", [&] { window.page().inputs().open(); });
+    edit.add("&What if…", "Ctrl+Shift+W", [&] { window.editWhatIfs(); });
     edit.add("B&oard…", "", [&] { window.editBoard(); });
     edit.add("Open a board or .&mpool…", "", [&] { window.askAndOpenBoard(); });
 }
 
-void addTabCommands(MenuMaker& menu, QTabWidget& tabs, const QString& modifier) {
+void addTabCommands(MenuMaker& menu, Viewport& viewport, QTabWidget& tabs,
+                    const QString& modifier) {
     for (int tab = 0; tab < tabs.count(); ++tab) {
-        menu.add(tabs.tabText(tab), modifier + QString::number(tab + 1),
-                 [&tabs, tab] { tabs.setCurrentIndex(tab); });
+        menu.add(tabs.tabText(tab), modifier + QString::number(tab + 1), [&, tab] {
+            viewport.setGraphAlone(false);
+            tabs.setCurrentIndex(tab);
+            focusInside(*tabs.currentWidget());
+        });
     }
     menu.separate();
 }
@@ -190,16 +195,21 @@ void addTabCommands(MenuMaker& menu, QTabWidget& tabs, const QString& modifier) 
 void addViewMenu(MainWindow& window) {
     Workspace& workspace = window.workspace();
     MenuMaker view(window, window.menuBar()->addMenu("&View"));
-    view.add("&Next broken stage", "F8", [&] { workspace.selection.selectBroken(1); });
-    view.add("Previous &broken stage", "Shift+F8", [&] { workspace.selection.selectBroken(-1); });
+    view.add("&Next broken or at risk", "F8", [&] { workspace.selection.selectBroken(1); });
+    view.add("Previous &broken or at risk", "Shift+F8",
+             [&] { workspace.selection.selectBroken(-1); });
     view.add("The &peak", "Ctrl+P", [&] { workspace.selection.selectPeak(); });
     view.separate();
     view.add("Zoom &in", "Ctrl++; Ctrl+=", [&] { zoomByKey(workspace, kZoomStep); });
     view.add("Zoom &out", "Ctrl+-", [&] { zoomByKey(workspace, 1 / kZoomStep); });
     view.add("The &whole model", "Ctrl+0", [&] { workspace.viewport.fit(); });
+    view.add("&Close or open the selection's group", "Ctrl+G",
+             [&] { toggleSelectedGroup(workspace); });
+    view.add("The &graph alone", "F11",
+             [&] { workspace.viewport.setGraphAlone(!workspace.viewport.graphAlone()); });
     view.separate();
-    addTabCommands(view, window.page().lowerTabs(), "Ctrl+");
-    addTabCommands(view, window.page().sideTabs(), "Alt+");
+    addTabCommands(view, workspace.viewport, window.page().lowerTabs(), "Ctrl+");
+    addTabCommands(view, workspace.viewport, window.page().sideTabs(), "Alt+");
     view.addLive("&Theme", listAppearances, always);
 }
 
@@ -223,9 +233,7 @@ QMenu* addCompareMenu(MainWindow& window) {
     compare.add("&Stop comparing", "", [&] { document.stopComparing(); }, comparing);
     compare.add(
         "&Back from the what-if", "Alt+Left", [&] { document.back(); },
-        [](const Document& open) {
-            return open.snapshot() && (open.preview() || open.request().settings().whatIf.any());
-        });
+        [](const Document& open) { return open.snapshot() && open.showsWhatIf(); });
     return menu;
 }
 
@@ -275,6 +283,7 @@ void addCommands(MainWindow& window) {
     enableWhile(window.menuBar()->addMenu(options), window.workspace().document, modelIsOpen);
     addToolBar(window, options, addCompareMenu(window));
     addHelpMenu(window);
+    putCommandsBeforeFields(window);
 }
 
 }  // namespace fitscope::ui

@@ -19,6 +19,7 @@
 #include "app/window/dialogs/firmware_dialog.hpp"
 #include "app/window/dialogs/fit_dialog.hpp"
 #include "app/window/dialogs/reading_dialogs.hpp"
+#include "app/window/dialogs/what_if_dialog.hpp"
 #include "app/window/welcome_page.hpp"
 #include "core/boards/boards.hpp"
 #include "core/report/plan_file.hpp"
@@ -67,6 +68,7 @@ MainWindow::MainWindow(Workspace& workspace, Preferences& preferences)
     connect(&workspace.tasks, &TaskList::failed, this, &MainWindow::showError);
     connect(&workspace.wishes, &Wishes::firmwareExport, this, &MainWindow::exportFirmware);
     connect(&workspace.wishes, &Wishes::fittedModel, this, &MainWindow::saveFittedModel);
+    connect(&workspace.wishes, &Wishes::whatIfEditor, this, &MainWindow::editWhatIfs);
     connect(&files_, &ProjectFiles::changed, this, &MainWindow::showTitle);
     connect(&workspace.document, &Document::modelOpened, errors_, &QWidget::hide);
     connect(&workspace.document, &Document::snapshotChanged, this,
@@ -90,9 +92,13 @@ QWidget* MainWindow::makeWelcome() {
     return welcome;
 }
 
-void MainWindow::start(const Project& project, const QString& projectPath) {
-    workspace_.notebook.setLog(toQt(project.log));
-    files_.open(project, projectPath);
+void MainWindow::start(const Project& project, const QString& projectPath, RuntimeChoice runtime) {
+    if (runtime == RuntimeChoice::Free) {
+        workspace_.notebook.setLog(toQt(project.log));
+    } else {
+        workspace_.notebook.restoreLog(toQt(project.log));
+    }
+    files_.open(project, projectPath, runtime);
     if (!project.log.empty()) {
         page_->showSide(AnalysisPage::Side::Log);
         if (project.request.models().empty()) {
@@ -142,10 +148,10 @@ void MainWindow::openPaths(const QStringList& paths) {
     } else if (!models.empty()) {
         // The target is the user's, and stays. Shapes and what-ifs belong to the model that goes.
         const Document& document = workspace_.document;
-        const Settings& now =
-            document.preview() ? document.preview()->base : document.request().settings();
+        const Settings now = document.original();
         files_.open({.request = Request::of(models, {now.target, now.options}),
-                     .log = workspace_.notebook.log().toStdString()});
+                     .log = workspace_.notebook.log().toStdString()},
+                    {}, document.runtimeChoice());
     }
 }
 
@@ -175,6 +181,26 @@ void MainWindow::openBoard(const QString& path) {
     workspace_.check(readBoardFile(path.toStdString()).map([this](const Board& board) {
         useBoard(workspace_.document, board);
     }));
+}
+
+void MainWindow::reload() {
+    const bool failed = errors_->isVisible();
+    errors_->hide();
+    if (!failed || !workspace_.document.retryOpening()) {
+        workspace_.document.reload();
+    }
+}
+
+void MainWindow::editWhatIfs() {
+    auto* editor = findChild<QDialog*>("whatIfEditor");
+    if (editor == nullptr) {
+        editor = new WhatIfDialog(workspace_, this);
+        // Over the side panel, so that the graph and the bars stay in view.
+        editor->move(mapToGlobal(
+            QPoint(width() - editor->width() - 12, std::max(height() - editor->height() - 60, 0))));
+    }
+    editor->show();
+    editor->activateWindow();
 }
 
 void MainWindow::editBoard() {
@@ -250,13 +276,15 @@ void MainWindow::escape() {
     } else if (errors_->isVisible() || notices_->isVisible()) {
         errors_->hide();
         notices_->hide();
+    } else if (workspace_.viewport.graphAlone()) {
+        workspace_.viewport.setGraphAlone(false);
     } else {
         workspace_.selection.select({});
     }
 }
 
 void MainWindow::showError(const Error& error) {
-    const QString text = plain(error.message());
+    const QString text = worded(error.message());
     errors_->post(Tone::Broken, "✕ " + text,
                   {{"Copy", [text] { QGuiApplication::clipboard()->setText(text); }}});
 }

@@ -22,13 +22,17 @@ public:
     [[nodiscard]] ProjectFiles& files() { return files_; }
 
     // What the command line asked for.
-    void start(const Project& project, const QString& projectPath);
+    void start(const Project& project, const QString& projectPath,
+               RuntimeChoice runtime = RuntimeChoice::Given);
     // One or two models, a project, a board or a log, as when they are dropped.
     void openPaths(const QStringList& paths);
     void openSample(const Sample& sample);
     void askAndOpen();
     void askAndCompare();
     void askAndOpenBoard();
+    // The model that could not be opened while that error shows, and otherwise the open one.
+    void reload();
+    void editWhatIfs();
     void editBoard();
     void explainError();
     void exportReport();
@@ -36,7 +40,8 @@ public:
     void saveFittedModel();
     void askAndRun();
     void askAndSavePlan();
-    // Cancels work that shows, or else dismisses a message, or else deselects.
+    // Cancels work that shows, or else dismisses a message, or else brings back the other views, or
+    // else deselects.
     void escape();
 
 protected:

@@ -48,8 +48,8 @@ bool ProjectFiles::modified() const {
                                  workspace_.notebook.log() != toQt(saved_.log)));
 }
 
-void ProjectFiles::open(const Project& project, const QString& path) {
-    guardChanges([=, this] { load(project, path, project); });
+void ProjectFiles::open(const Project& project, const QString& path, RuntimeChoice runtime) {
+    guardChanges([=, this] { load(project, path, project, runtime); });
 }
 
 void ProjectFiles::openProjectFile(const QString& path) {
@@ -57,7 +57,8 @@ void ProjectFiles::openProjectFile(const QString& path) {
         readProject(path.toStdString()).map([&](const Project& project) { open(project, path); }));
 }
 
-void ProjectFiles::load(const Project& project, const QString& path, const Project& asSaved) {
+void ProjectFiles::load(const Project& project, const QString& path, const Project& asSaved,
+                        RuntimeChoice runtime) {
     const std::vector<std::string> models = project.request.models();
     for (int model = 0; !path.isEmpty() && model < countOf(models); ++model) {
         if (!QFileInfo::exists(toQt(models[model]))) {
@@ -69,7 +70,7 @@ void ProjectFiles::load(const Project& project, const QString& path, const Proje
         }
     }
     notices_.hide();
-    workspace_.document.open(project.request, [=, this] {
+    const auto opened = [=, this] {
         checking_.stop();
         path_ = path;
         saved_ = asSaved;
@@ -77,10 +78,12 @@ void ProjectFiles::load(const Project& project, const QString& path, const Proje
         workspace_.notebook.setLog(toQt(project.log));
         preferences_.addRecentFile(path.isEmpty() ? toQt(project.request.models().front()) : path);
         if (!path.isEmpty()) {
+            workspace_.notebook.restoreLog(toQt(project.log));
             checkHashes();
         }
         emit changed();
-    });
+    };
+    workspace_.document.open(project.request, opened, runtime);
 }
 
 void ProjectFiles::locate(Project project, const QString& path, const Project& asSaved, int model) {

@@ -22,7 +22,8 @@ public:
     [[nodiscard]] bool modified() const;
 
     // `path` is the project's file, or empty for models on their own.
-    void open(const Project& project, const QString& path = {});
+    void open(const Project& project, const QString& path = {},
+              RuntimeChoice runtime = RuntimeChoice::Given);
     void openProjectFile(const QString& path);
     void save(const Then& then = {});
     void askAndSave(const Then& then = {});
@@ -35,7 +36,8 @@ signals:
     void changed();
 
 private:
-    void load(const Project& project, const QString& path, const Project& asSaved);
+    void load(const Project& project, const QString& path, const Project& asSaved,
+              RuntimeChoice runtime = RuntimeChoice::Given);
     void locate(Project project, const QString& path, const Project& asSaved, int model);
     void checkHashes();
     [[nodiscard]] Project current() const;

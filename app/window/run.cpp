@@ -96,7 +96,8 @@ int runWith(const WindowOptions& options, char** argv) {
         window.setWindowState(Qt::WindowMaximized);
     }
     window.show();
-    window.start(projectOf(options), toQt(options.projectPath));
+    window.start(projectOf(options), toQt(options.projectPath),
+                 options.leavesRuntimeOpen ? RuntimeChoice::Free : RuntimeChoice::Given);
     return QApplication::exec();
 }
 

@@ -5,6 +5,7 @@
 
 #include "app/state/qt_text.hpp"
 #include "core/base/files.hpp"
+#include "core/boards/boards.hpp"
 
 namespace fitscope::ui {
 namespace {
@@ -23,8 +24,10 @@ Request sampleRequest(const std::vector<std::string>& models, const Budgets& bud
 std::vector<Sample> samples() {
     return {
         {"Why does this U-Net not fit?",
-         "A 320×320 segmentation model in int8. See which stages break, and what its skips cost.",
-         sampleRequest({"unet320_int8.onnx"}, {.fast = 8 * kKiB, .slow = 32 * kMiB})},
+         "A 320×320 segmentation model in int8, on an STM32N6. See its skip meet the Concat that "
+         "breaks.",
+         Request::of({"unet320_int8.onnx"},
+                     {.target = targetOf(findBoard("nucleo-n657x0-q").value())})},
         {"MobileNetV2 in 256 KiB",
          "A float32 classifier, tiled through a small arena with 8 MiB of PSRAM beside it.",
          sampleRequest({"mobilenetv2_f32.onnx"}, {.fast = 256 * kKiB, .slow = 8 * kMiB})},

@@ -13,6 +13,18 @@ Settings SizeLadder::resized(Settings settings, const GridSize& size) const {
     return settings;
 }
 
+GridSize SizeLadder::sizeAt(std::int64_t length) const {
+    const GridSize own = input.grid();
+    const int longer = longerAxis();
+    const int shorter = 1 - longer;
+    const std::int64_t unit = length % stride[longer] == 0 ? stride[shorter] : 1;
+    const std::int64_t units = ((own[shorter] * length / own[longer]) + (unit / 2)) / unit;
+    GridSize size;
+    size[longer] = length;
+    size[shorter] = std::min(std::max<std::int64_t>(units, 1) * unit, own[shorter]);
+    return size;
+}
+
 std::string SizeLadder::text(const GridSize& size) const {
     return input.gridAxes[kColumns] == kNone ? std::to_string(size[kRows])
                                              : fmt::format("{}×{}", size[kRows], size[kColumns]);
@@ -27,18 +39,12 @@ Result<SizeLadder> sizeLadderOf(const Network& network) {
     }
     SizeLadder ladder{network.tensors[*input], totalStride(network)};
     const GridSize own = ladder.input.grid();
-    const int longer = own[kRows] >= own[kColumns] ? kRows : kColumns;
-    const int shorter = 1 - longer;
+    const int longer = ladder.longerAxis();
     const std::int64_t step =
         ladder.stride[longer] * ceilDivide(own[longer], ladder.stride[longer] * kMostSizes);
     const std::int64_t least = std::min(kSmallestUseful, ceilDivide(own[longer], 4));
     for (std::int64_t length = (own[longer] - 1) / step * step; length >= least; length -= step) {
-        const std::int64_t unit = ladder.stride[shorter];
-        const std::int64_t units = ((own[shorter] * length / own[longer]) + (unit / 2)) / unit;
-        GridSize size;
-        size[longer] = length;
-        size[shorter] = std::min(std::max<std::int64_t>(units, 1) * unit, own[shorter]);
-        ladder.sizes.push_back(size);
+        ladder.sizes.push_back(ladder.sizeAt(length));
     }
     if (ladder.sizes.empty()) {
         return badInput("the input is no larger than the model's stride");

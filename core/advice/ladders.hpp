@@ -12,6 +12,11 @@ struct SizeLadder {
     std::vector<GridSize> sizes;
 
     [[nodiscard]] Settings resized(Settings settings, const GridSize& size) const;
+    [[nodiscard]] int longerAxis() const {
+        return input.extent(kRows) >= input.extent(kColumns) ? kRows : kColumns;
+    }
+    // With that length on the longer axis. A multiple of the stride gives one on both.
+    [[nodiscard]] GridSize sizeAt(std::int64_t length) const;
     // "160×160", or "512" for an input with one axis.
     [[nodiscard]] std::string text(const GridSize& size) const;
 };

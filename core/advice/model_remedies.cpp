@@ -22,6 +22,38 @@ std::vector<Settings> sizeSteps(const SizeLadder& ladder, const Settings& from) 
     return steps;
 }
 
+// Step `at` of the ladder fits, and the one before it does not. Between them lies the largest size
+// that does as well. Many models can be built at only some sizes.
+GridSize largestSize(Trials& trials, const SizeLadder& ladder, const Settings& from, int at) {
+    constexpr std::int64_t kMostTries = 32;
+    const int axis = ladder.longerAxis();
+    const auto standingAt = [&](std::int64_t length) {
+        return trials.plan(ladder.resized(from, ladder.sizeAt(length)))
+            .map([](const AnalysisPtr& result) { return standingOf(*result); });
+    };
+    std::int64_t fits = ladder.sizes[at][axis];
+    const std::int64_t misses = at == 0 ? ladder.input.extent(axis) : ladder.sizes[at - 1][axis];
+    const Standing goal = standingAt(fits).value();
+    for (const std::int64_t grain : {ladder.stride[axis], std::int64_t{1}}) {
+        std::int64_t below = std::min(misses, fits + (grain == 1 ? ladder.stride[axis] : misses));
+        while (below - fits > grain) {
+            const std::int64_t middle =
+                fits + (std::max<std::int64_t>((below - fits) / grain / 2, 1) * grain);
+            std::int64_t length = middle;
+            while (!standingAt(length) &&
+                   length + grain < std::min(below, middle + (kMostTries * grain))) {
+                length += grain;
+            }
+            if (standingAt(length).value_or(Standing::Misses) >= goal) {
+                fits = length;
+            } else {
+                below = middle;
+            }
+        }
+    }
+    return ladder.sizeAt(fits);
+}
+
 std::vector<Settings> widthSteps(Settings from) {
     std::vector<Settings> steps;
     for (const double width : widthLadder(from.whatIf.width)) {
@@ -192,12 +224,11 @@ bool hasMildRemedy(Trials& trials, Standing goal) {
 }
 
 void combineFor(Trials& trials, const Settings& base, Standing goal) {
-    const auto offerFirst = [&](const std::vector<Settings>& steps) {
-        const std::optional<int> found = trials.firstToReach(steps, goal);
-        return found && offerCombination(trials, steps[*found], true);
-    };
     if (base != trials.settings()) {
-        offerFirst(widthSteps(base));
+        const std::vector<Settings> steps = widthSteps(base);
+        if (const std::optional<int> found = trials.firstToReach(steps, goal)) {
+            offerCombination(trials, steps[*found], true);
+        }
     }
     const Result<SizeLadder> ladder = sizeLadderOf(trials.before().network());
     int offered = 0;
@@ -208,7 +239,11 @@ void combineFor(Trials& trials, const Settings& base, Standing goal) {
         if (!ladder || !alone || standingOf(**alone) >= goal || offered == 2) {
             return;
         }
-        offered += offerFirst(sizeSteps(*ladder, narrowed)) ? 1 : 0;
+        if (const std::optional<int> found =
+                trials.firstToReach(sizeSteps(*ladder, narrowed), goal)) {
+            const GridSize size = largestSize(trials, *ladder, narrowed, *found);
+            offered += offerCombination(trials, ladder->resized(narrowed, size), true) ? 1 : 0;
+        }
     }
 }
 
@@ -228,14 +263,14 @@ void tryInputSizes(Trials& trials) {
     const std::vector<Settings> steps = sizeSteps(*ladder, trials.settings());
     const std::optional<int> found =
         searchSteps(trials, steps, [&](int at, const std::string& fits) {
-            return Lever{
-                RemedyKind::InputSize, "Shrink the input to " + ladder->text(ladder->sizes[at]),
-                fits.empty()
-                    ? "The smallest input tried."
-                    : fmt::format(
-                          "The largest input that {}, in steps of the model's stride of {}.", fits,
-                          std::ranges::max(ladder->stride)),
-                true, steps[at]};
+            const GridSize size = fits.empty()
+                                      ? ladder->sizes[at]
+                                      : largestSize(trials, *ladder, trials.settings(), at);
+            return Lever{RemedyKind::InputSize, "Shrink the input to " + ladder->text(size),
+                         fits.empty()
+                             ? "The smallest input tried."
+                             : fmt::format("The largest input of these proportions that {}.", fits),
+                         true, ladder->resized(trials.settings(), size)};
         });
     dismissIdleSizes(trials, *ladder, steps, found.value_or(0));
 }

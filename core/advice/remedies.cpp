@@ -1,12 +1,44 @@
 #include "core/advice/remedies.hpp"
 
 #include <algorithm>
+#include <tuple>
 
 #include "core/advice/figures.hpp"
+#include "core/advice/next_steps.hpp"
 #include "core/advice/trials.hpp"
 #include "core/settings/changes.hpp"
 
 namespace fitscope {
+
+namespace {
+
+RemedyGroup groupFor(const Analysis& before, const Remedy& remedy) {
+    if (standingOf(*remedy.result) <= std::max(standingOf(before), Standing::InDoubt)) {
+        return RemedyGroup::NotEnough;
+    }
+    if (isOneOf(remedy.kind, {RemedyKind::Budget, RemedyKind::Board})) {
+        return RemedyGroup::Hardware;
+    }
+    if (remedy.kind == RemedyKind::Runtime) {
+        return RemedyGroup::OtherRuntime;
+    }
+    return remedy.retraining ? RemedyGroup::Retraining : RemedyGroup::NoRetraining;
+}
+
+// Of changes that need retraining, the mildest keeps most of the model's work. The others stay as
+// they were tried, but for crops, which change results.
+auto rankOf(const Remedy& remedy) {
+    return std::tuple(remedy.group, remedy.retraining, remedy.kind == RemedyKind::Crops,
+                      remedy.retraining ? -remedy.result->network().macs() : 0);
+}
+
+}  // namespace
+
+std::string_view nameOf(RemedyGroup group) {
+    static constexpr std::array kNames = {"no_retraining", "retraining", "other_runtime",
+                                          "not_enough", "hardware"};
+    return kNames.at(static_cast<std::size_t>(group));
+}
 
 std::string_view nameOf(RemedyKind kind) {
     static constexpr std::array kNames = {
@@ -55,29 +87,28 @@ Result<Advice> advise(const Analyzer& analyzer, const Settings& settings,
             trials.advice().remedies.push_back(std::move(remedy));
         }
     }
-    std::ranges::stable_sort(trials.advice().remedies, {}, [&](const Remedy& remedy) {
-        return std::pair(remedy.retraining, standingOf(*remedy.result) <=
-                                                std::max(standingOf(**before), Standing::InDoubt));
-    });
+    for (Remedy& remedy : trials.advice().remedies) {
+        remedy.group = groupFor(**before, remedy);
+        addNextStep(**plain, remedy);
+    }
+    std::ranges::stable_sort(trials.advice().remedies, {}, rankOf);
     return std::move(trials.advice());
+}
+
+const Remedy* Advice::recommended() const {
+    const std::vector<const Remedy*> first = best(1);
+    return first.empty() ? nullptr : first.front();
 }
 
 std::vector<const Remedy*> Advice::best(int count) const {
     std::vector<const Remedy*> chosen;
-    // A reviewer has usually settled on the target, so changes that keep it come first.
-    for (const bool keepsTarget : {true, false}) {
-        for (const Remedy& remedy : remedies) {
-            const Standing standing = standingOf(*remedy.result);
-            const bool isNew = std::ranges::none_of(
-                chosen, [&](const Remedy* other) { return other->kind == remedy.kind; });
-            if (countOf(chosen) < count && isNew &&
-                standing > std::max(standingOf(*before), Standing::InDoubt) &&
-                keepsTarget == (remedy.result->settings.target == before->settings.target)) {
-                chosen.push_back(&remedy);
-            }
+    for (const Remedy& remedy : remedies) {
+        const bool isNew = std::ranges::none_of(
+            chosen, [&](const Remedy* other) { return other->kind == remedy.kind; });
+        if (countOf(chosen) < count && isNew && remedy.group != RemedyGroup::NotEnough) {
+            chosen.push_back(&remedy);
         }
     }
-    std::ranges::sort(chosen);
     return chosen;
 }
 

@@ -32,6 +32,31 @@ enum class RemedyKind : std::uint8_t {
 // As the JSON spells it: "input_size".
 [[nodiscard]] std::string_view nameOf(RemedyKind kind);
 
+// In the order in which they are offered.
+enum class RemedyGroup : std::uint8_t {
+    NoRetraining,
+    Retraining,
+    OtherRuntime,
+    NotEnough,
+    Hardware
+};
+
+// As the JSON spells it: "other_runtime".
+[[nodiscard]] std::string_view nameOf(RemedyGroup group);
+
+// What fitscope can hand over for a remedy.
+enum class Deliverable : std::uint8_t { Nothing, ModelFile, Firmware, Channels };
+
+// A layer whose filter a remedy changes. One that it adds had 0 channels.
+struct ChannelChange {
+    OpId op;  // In the changed model.
+    std::string name;
+    std::int64_t inputsBefore = 0;
+    std::int64_t outputsBefore = 0;
+    std::int64_t inputs = 0;
+    std::int64_t outputs = 0;
+};
+
 // A change that was really planned. Its settings are `result->settings`.
 struct Remedy {
     RemedyKind kind = RemedyKind::Budget;
@@ -40,14 +65,21 @@ struct Remedy {
     bool retraining = false;
     std::vector<std::string> arguments;  // They follow the original options.
     AnalysisPtr result;                  // Null only for a change that cannot be made.
+    // These are set for `Advice::remedies` only.
+    RemedyGroup group = RemedyGroup::NotEnough;
+    Deliverable deliverable = Deliverable::Nothing;
+    std::string nextStep = {};  // One sentence that tells the user what to do.
+    std::vector<ChannelChange> channels = {};
 };
 
 struct Advice {
     AnalysisPtr before;
-    std::vector<Remedy> remedies;   // Least invasive first. Some help without being enough.
+    std::vector<Remedy> remedies;   // By group, and the mildest first.
     std::vector<Remedy> unhelpful;  // With the figure or the reason in their text.
 
-    // Those to show a reviewer: ones that fit, of different kinds, least invasive first.
+    // The mildest change that is enough; one that keeps the board and runtime, if any does.
+    [[nodiscard]] const Remedy* recommended() const;
+    // Those to show a reviewer: the first that are enough, of different kinds.
     [[nodiscard]] std::vector<const Remedy*> best(int count) const;
 };
 

@@ -1,6 +1,10 @@
 #include "core/advice/size_map.hpp"
 
+#include <algorithm>
+#include <functional>
+
 #include "core/advice/ladders.hpp"
+#include "core/base/limits.hpp"
 #include "core/base/text.hpp"
 #include "core/passes/whatif/image.hpp"
 
@@ -30,7 +34,32 @@ Status addSmallerSizes(const Analyzer& analyzer, const Analysis& analysis, SizeM
     return resizable;
 }
 
+using VerdictAt = std::function<Verdict(Bytes)>;
+
+// Adds each change of verdict between two budgets. Most lie at one of the `hints`.
+void addSteps(const VerdictAt& verdictAt, const std::vector<Bytes>& hints, SizeCell::Step low,
+              SizeCell::Step high, std::vector<SizeCell::Step>& steps) {
+    if (low.verdict == high.verdict) {
+        return;
+    }
+    if (high.from - low.from == 1) {
+        steps.push_back(high);
+        return;
+    }
+    const auto hint = std::ranges::find_if(
+        hints, [&](Bytes budget) { return low.from < budget && budget < high.from; });
+    const Bytes budget = hint != hints.end() ? *hint : low.from + ((high.from - low.from) / 2);
+    const SizeCell::Step middle{budget, verdictAt(budget)};
+    addSteps(verdictAt, hints, low, middle, steps);
+    addSteps(verdictAt, hints, middle, high, steps);
+}
+
 }  // namespace
+
+std::optional<Verdict> SizeCell::verdictAt(Bytes fast) const {
+    const auto above = std::ranges::upper_bound(steps, std::max<Bytes>(fast, 0), {}, &Step::from);
+    return above == steps.begin() ? std::nullopt : std::optional(std::prev(above)->verdict);
+}
 
 Settings SizeMap::settingsAt(int atColumn, int atRow) const {
     Settings at = settings;
@@ -78,11 +107,26 @@ Result<SizeMap> layOutSizeMap(const Analyzer& analyzer, const Settings& settings
 
 SizeCell planCell(const Analyzer& analyzer, const SizeMap& map, int column, int row,
                   const std::stop_token& stop) {
-    const Result<AnalysisPtr> analysis = analyzer.analyze(map.settingsAt(column, row), stop);
-    if (!analysis) {
-        return {.problem = analysis.error().reason()};
+    Settings settings = map.settingsAt(column, row);
+    settings.target.budgets.fast = limits::kBudgetBytes;
+    const Result<AnalysisPtr> roomy = analyzer.analyze(settings, stop);
+    if (!roomy) {
+        return {.problem = roomy.error().reason()};
     }
-    return {(*analysis)->verdict, (*analysis)->facts->unscheduledBytes};
+    const VerdictAt verdictAt = [&](Bytes fast) {
+        settings.target.budgets.fast = fast;
+        const Result<AnalysisPtr> analysis = analyzer.analyze(settings, stop);
+        return analysis ? (*analysis)->verdict.value() : Verdict::CannotTell;
+    };
+    const Thresholds& marks = (*roomy)->thresholds;
+    std::vector<Bytes> hints;
+    for (const std::optional<Bytes>& mark : {marks.noPoolFloor, marks.floor, marks.untiled}) {
+        hints.insert(hints.end(), {mark.value_or(0), mark.value_or(0) - 1});
+    }
+    SizeCell cell{{{0, verdictAt(0)}}, (*roomy)->facts->unscheduledBytes};
+    addSteps(verdictAt, hints, cell.steps.front(),
+             {limits::kBudgetBytes, (*roomy)->verdict.value()}, cell.steps);
+    return cell;
 }
 
 }  // namespace fitscope

@@ -20,10 +20,17 @@ struct SizeMap {
     [[nodiscard]] Settings settingsAt(int atColumn, int atRow) const;
 };
 
+// It holds at every fast budget.
 struct SizeCell {
-    std::optional<Verdict> verdict;  // Empty if that variant cannot be built.
+    struct Step {
+        Bytes from = 0;
+        Verdict verdict = Verdict::DoesNotFit;
+    };
+    std::vector<Step> steps;  // Rising. Empty if that variant cannot be built.
     Bytes unscheduledBytes = 0;
     std::string problem;
+
+    [[nodiscard]] std::optional<Verdict> verdictAt(Bytes fast) const;
 };
 
 [[nodiscard]] Result<SizeMap> layOutSizeMap(const Analyzer& analyzer, const Settings& settings,

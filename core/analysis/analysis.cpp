@@ -2,12 +2,34 @@
 
 #include <algorithm>
 
+#include "core/planner/arena_plan.hpp"
+
 namespace fitscope {
 
 int Analysis::worstStage() const {
     const auto staged = std::ranges::find_if(
         failures, [](const Failure& failure) { return failure.stage.has_value(); });
-    return staged != failures.end() ? staged->stage.value() : plan.stageOf(facts->peakOperator);
+    if (staged != failures.end()) {
+        return staged->stage.value();
+    }
+    const auto riskiest = std::ranges::max_element(
+        plan.stages, {}, [](const Stage& stage) { return stage.atRisk ? stage.ampleBytes : 0; });
+    return riskiest->atRisk ? static_cast<int>(riskiest - plan.stages.begin())
+                            : plan.stageOf(facts->peakOperator);
+}
+
+std::vector<Stage> stagesInDetail(const Analysis& analysis) {
+    const Plan& plan = analysis.plan;
+    if (!plan.wholeTensors || plan.stages.size() > 1 || plan.slowBytes > 0 ||
+        !plan.stages[0].fits) {
+        return plan.stages;
+    }
+    Plan detailed{.stages = stagesFromBuffers(analysis.network(), plan.buffers)};
+    detailed.addReserve(plan.reserve);
+    for (Stage& stage : detailed.stages) {
+        stage.limitTo(plan.stages[0].fastBytes);
+    }
+    return std::move(detailed.stages);
 }
 
 std::optional<Origin> ModelFacts::originOf(OpId op) const {

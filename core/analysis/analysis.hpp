@@ -96,11 +96,14 @@ struct Analysis {
     [[nodiscard]] bool hasWorkingPlan() const {
         return !lowerBoundsOnly && (!verdict || fits().value_or(false));
     }
-    // The broken stage that needs most, or else the stage of the peak.
+    // The broken stage that needs most, or else the one most at risk, or else that of the peak.
     [[nodiscard]] int worstStage() const;
 };
 
 using AnalysisPtr = std::shared_ptr<const Analysis>;
+
+// The stages; but a single one that holds whole tensors is told operator by operator.
+[[nodiscard]] std::vector<Stage> stagesInDetail(const Analysis& analysis);
 
 // How good a result is, worst first.
 enum class Standing : std::uint8_t { Misses, InDoubt, FitsWithSlow, FitsOnChip };

@@ -8,6 +8,17 @@
 namespace fitscope {
 namespace {
 
+std::vector<FlashPart> partsOf(const FlashFigures& flash) {
+    if (!flash.parts.empty() || !flash.plan) {
+        return flash.parts;
+    }
+    if (flash.uncompressed) {
+        return {{"compressed weights and tables", *flash.plan}};
+    }
+    const Bytes weights = std::min(flash.weights, *flash.plan);
+    return {{"weights", weights}, {"scales, tables and the rest", *flash.plan - weights}};
+}
+
 void judgeFlash(Analysis& analysis) {
     const std::optional<Bytes> budget = analysis.settings.target.usable().flash;
     const FlashFigures& flash = analysis.flash;
@@ -86,6 +97,8 @@ Analysis judge(const Settings& settings, std::shared_ptr<const ModelFacts> facts
     analysis.plan = std::move(outcome.plan);
     analysis.memory = outcome.memory;
     analysis.flash = outcome.flash;
+    analysis.flash.parts = partsOf(outcome.flash);
+    std::erase_if(analysis.flash.parts, [](const FlashPart& part) { return part.bytes == 0; });
     analysis.thresholds = {withMargin(outcome.memory.floor), withMargin(outcome.memory.noPoolFloor),
                            withMargin(outcome.memory.untiled)};
     analysis.findings = analysis.facts->findings;

@@ -1,5 +1,7 @@
 #include "core/analysis/requests.hpp"
 
+#include <algorithm>
+
 #include "core/settings/changes.hpp"
 
 namespace fitscope {
@@ -18,6 +20,31 @@ void shareUnsetShapes(Request& request, const Analyzer& analyzer) {
     }
     if (const auto asFiled = analyzer.infer({}); asFiled && !unsetInputs(**asFiled).empty()) {
         shapes = request.settings().inputShapes;
+    }
+}
+
+Settings originalOf(Settings settings, const Model& imported) {
+    const auto contradictsFile = [&](const InputShape& given) {
+        return std::ranges::any_of(imported.main().inputs, [&](ValueId id) {
+            const Value& input = imported[id];
+            return (given.name.empty() || given.name == input.name) && input.declared.axes &&
+                   !std::ranges::equal(*input.declared.axes, given.shape,
+                                       [](const DeclaredAxis& axis, std::int64_t size) {
+                                           return axis.size.value_or(size) == size;
+                                       });
+        });
+    };
+    settings.whatIf = {};
+    std::erase_if(settings.inputShapes, contradictsFile);
+    return settings;
+}
+
+void useUsualRuntime(Request& request, const std::vector<AnalyzerPtr>& analyzers) {
+    const Format format = analyzers.front()->imported().format;
+    const auto usual = std::ranges::find(runtimes(), format, &Runtime::usualFor);
+    const bool applies = usual != runtimes().end() && analyzers.back()->imported().format == format;
+    for (Variant& variant : request.variants) {
+        variant.settings.target.runtime = applies ? usual->name : kDefaultRuntime;
     }
 }
 

@@ -18,6 +18,10 @@ void shareUnsetShapes(Request& request, const Analyzer& analyzer);
 // It reads the file if it must; one that cannot be read is left for whoever opens it next.
 void compareWithItself(Request& request);
 
+// The model as its file has it, on the same target. Shapes stay where they only fill in unset axes.
+[[nodiscard]] Settings originalOf(Settings settings, const Model& imported);
+// Gives every variant the runtime that such files usually run on, or else the default one.
+void useUsualRuntime(Request& request, const std::vector<AnalyzerPtr>& analyzers);
 // Takes one analyzer for each of the request's models, and gives one analysis for each variant.
 [[nodiscard]] Result<std::vector<AnalysisPtr>> analyzeRequest(
     const std::vector<AnalyzerPtr>& analyzers, const Request& request,

@@ -100,6 +100,10 @@ std::optional<Bytes> smallestFastBudget(const Analyzer& analyzer, const Analysis
     if (settings.target.budgets.slow == 0 && marks.noPoolFloor) {
         misses = *marks.noPoolFloor;
     }
+    // One block that the slow pool holds needs no fast memory at all.
+    if (!analysis.runtime().tiles && settings.target.budgets.slow > 0 && fitsAt(0)) {
+        return 0;
+    }
     if (fitsAt(misses)) {
         return misses;
     }

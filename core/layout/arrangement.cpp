@@ -17,6 +17,7 @@ Arrangement arrange(const std::vector<AnalysisPtr>& variants) {
     Arrangement result;
     for (const AnalysisPtr& variant : variants) {
         result.layouts.push_back(layOutGraph(variant->network()));
+        result.groups.push_back(findGroups(variant->network()));
         std::vector<int>& columns = result.columns.emplace_back(variant->network().size());
         std::iota(columns.begin(), columns.end(), 0);
     }

@@ -2,12 +2,14 @@
 
 #include "core/analysis/analysis.hpp"
 #include "core/layout/graph_layout.hpp"
+#include "core/layout/groups.hpp"
 
 namespace fitscope {
 
 // One or two variants on a shared axis of columns. Paired operators share a column.
 struct Arrangement {
-    std::vector<GraphLayout> layouts;
+    std::vector<GraphLayout> layouts;  // With every group open.
+    std::vector<std::vector<GraphGroup>> groups;
     std::vector<std::vector<int>> columns;  // For each variant, of each operator. They rise.
     int columnCount = 0;
 

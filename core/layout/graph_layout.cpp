@@ -4,6 +4,7 @@
 #include <array>
 #include <bit>
 #include <map>
+#include <optional>
 #include <set>
 #include <tuple>
 #include <utility>
@@ -13,12 +14,17 @@
 namespace fitscope {
 namespace {
 
-const Tensor* mapOf(const Network& network, const std::vector<TensorId>& ids) {
-    if (ids.empty()) {
-        return nullptr;
+// Its pixels first, so that sizes sort by them. Empty if it makes no map.
+using MapSize = std::pair<std::int64_t, GridSize>;
+
+std::optional<MapSize> mapOf(const Network& network, const Operator& op) {
+    if (op.outputs.empty()) {
+        return std::nullopt;
     }
-    const Tensor& tensor = network.tensors[ids.front()];
-    return tensor.shape && tensor.hasGrid() && tensor.pixels() > 1 ? &tensor : nullptr;
+    const Tensor& tensor = network.outputOf(op);
+    return tensor.shape && tensor.hasGrid() && tensor.pixels() > 1
+               ? std::optional(MapSize{tensor.pixels(), tensor.grid()})
+               : std::nullopt;
 }
 
 // Sizes share a row when they share this key. Coarseness 1 groups by octaves of a map's side.
@@ -28,28 +34,33 @@ std::int64_t groupOf(std::int64_t pixels, int coarseness) {
     return coarseness == 0 ? pixels : ceilDivide(bits, std::int64_t{2} * coarseness);
 }
 
-// Fills `rows`, and returns the row of each pixel count.
-std::map<std::int64_t, int> makeRows(const Network& network, std::vector<LayoutRow>& rows) {
-    std::map<std::int64_t, std::string, std::greater<>> sizes;
+// Fills `rows`, and returns the row of each size. Only an operator with spatial axes of its own can
+// tell a map from, say, a list of 12,800 boxes.
+std::map<MapSize, int> makeRows(const Network& network, std::vector<LayoutRow>& rows) {
+    std::set<MapSize, std::greater<>> sizes;
     for (const Operator& op : network.operators) {
-        if (const Tensor* map = mapOf(network, op.outputs)) {
-            const Shape grid = {map->extent(kRows), map->extent(kColumns)};
-            sizes.try_emplace(map->pixels(), formatShape(grid, "×"));
+        if (const std::optional<MapSize> map = mapOf(network, op);
+            map && isOneOf(op.role, {Role::Conv, Role::ConvTranspose, Role::Pool, Role::Resize})) {
+            sizes.insert(*map);
         }
     }
     for (int coarseness = 0;; ++coarseness) {
-        std::map<std::int64_t, int> rowOf;
+        std::map<MapSize, int> rowOf;
         rows.clear();
         std::int64_t group = -1;
-        std::string largest;  // In the newest row.
-        for (const auto& [pixels, label] : sizes) {
-            if (std::exchange(group, groupOf(pixels, coarseness)) != groupOf(pixels, coarseness)) {
-                rows.push_back({label});
-                largest = label;
-            } else {
-                rows.back().label = "≤ " + largest;
+        GridSize largest = {0, 0};  // In the newest row.
+        for (const auto& [pixels, grid] : sizes) {
+            const bool joins =
+                std::exchange(group, groupOf(pixels, coarseness)) == groupOf(pixels, coarseness);
+            if (!joins) {
+                rows.emplace_back();
+                largest = grid;
             }
-            rowOf[pixels] = countOf(rows) - 1;
+            largest = {std::max(largest[kRows], grid[kRows]),
+                       std::max(largest[kColumns], grid[kColumns])};
+            rows.back().label =
+                (joins ? "≤ " : "") + formatShape({largest[kRows], largest[kColumns]}, "×");
+            rowOf[{pixels, grid}] = countOf(rows) - 1;
         }
         if (countOf(rows) <= kMostRows) {
             rows.resize(std::max<std::size_t>(rows.size(), 1));
@@ -58,87 +69,120 @@ std::map<std::int64_t, int> makeRows(const Network& network, std::vector<LayoutR
     }
 }
 
+// An operator that makes no such map stays in the row of its newest input.
 void assignRows(const Network& network, const Lifetimes& lifetimes, GraphLayout& layout) {
-    const std::map<std::int64_t, int> rowOf = makeRows(network, layout.rows);
-    for (const Operator& op : network.operators) {
-        int row = 0;
-        if (const Tensor* map = mapOf(network, op.outputs)) {
-            row = rowOf.at(map->pixels());
-        } else {
-            int newest = -1;
-            for (const TensorId id : op.inputs) {
-                newest = std::max<int>(newest, lifetimes.born(id));
-            }
-            row = newest >= 0 && newest < countOf(layout.nodes) ? layout.nodes[newest].row : 0;
+    const std::map<MapSize, int> rowOf = makeRows(network, layout.rows);
+    for (const OpId index : network.ops()) {
+        const Operator& op = network.operators[index];
+        int newest = -1;
+        for (const TensorId id : op.inputs) {
+            newest = std::max<int>(newest, lifetimes.born(id));
         }
-        layout.nodes.push_back({.row = row});
+        const auto own = rowOf.find(mapOf(network, op).value_or(MapSize()));
+        const int inherited = newest >= 0 && newest < index ? layout.nodes[newest].row : 0;
+        layout.nodes.push_back(
+            {.row = own != rowOf.end() ? own->second : inherited, .box = {index, index}});
     }
 }
 
-// An operator that carries on from its neighbour stays level with what it joins. One that starts a
-// branch takes the first sub-row whose last result has been used.
-void assignSubRows(const Network& network, const Lifetimes& lifetimes, GraphLayout& layout) {
-    std::vector<std::array<int, kMostSubRows>> busyUntil(layout.rows.size());
-    for (const OpId index : network.ops()) {
-        const Operator& op = network.operators[index];
-        LayoutNode& node = layout.nodes[index];
-        auto& busy = busyUntil[node.row];
-        bool carriesOn = false;
-        int joined = kMostSubRows;
-        for (const TensorId id : op.inputs) {
-            const int maker = lifetimes.born(id);
-            carriesOn = carriesOn || maker == index - 1;
-            if (maker >= 0 && layout.nodes[maker].row == node.row) {
-                joined = std::min(joined, layout.nodes[maker].subRow);
-            }
-        }
-        if (carriesOn) {
-            node.subRow = joined % kMostSubRows;
-        } else {
-            while (node.subRow + 1 < kMostSubRows && busy.at(node.subRow) > index) {
-                ++node.subRow;
-            }
-        }
-        const int dies = op.outputs.empty() ? index : lifetimes.dies(op.outputs.front());
-        busy.at(node.subRow) = dies < network.size() ? dies : index;
-        LayoutRow& row = layout.rows[node.row];
-        row.subRows = std::max(row.subRows, node.subRow + 1);
+// A closed group lies in the row of its result.
+void closeGroups(const std::vector<OpRange>& closed, GraphLayout& layout) {
+    for (const OpRange& ops : closed) {
+        std::fill_n(layout.nodes.begin() + ops.first, ops.size(),
+                    LayoutNode{.row = layout.nodes[ops.last].row, .box = ops});
     }
 }
 
 void addEdges(const Network& network, const Lifetimes& lifetimes, GraphLayout& layout) {
     const int count = network.size();
     ByTensor<int> rowOfTensor(network.tensors.size(), kNone);
-    for (int to = 0; to <= count; ++to) {
+    std::map<std::pair<int, int>, std::size_t> between;
+    for (int reader = 0; reader <= count; ++reader) {
         const std::vector<TensorId>& reads =
-            to < count ? network.operators[to].inputs : network.outputs;
+            reader < count ? network.operators[reader].inputs : network.outputs;
+        const OpRange box = reader < count ? layout.nodes[reader].box : OpRange(count, count);
         for (const TensorId id : std::set<TensorId>(reads.begin(), reads.end())) {
-            const int from = lifetimes.born(id);
-            if (rowOfTensor[id] == kNone) {
-                rowOfTensor[id] = layout.nodes[from >= 0 ? from : std::min(to, count - 1)].row;
+            const OpId maker = lifetimes.born(id);
+            const OpRange source = maker >= 0 ? layout.nodes[maker].box : OpRange(maker, maker);
+            if (source == box) {
+                continue;
             }
-            layout.edges.push_back({.tensor = id, .from = from, .to = to, .row = rowOfTensor[id]});
+            if (rowOfTensor[id] == kNone) {
+                rowOfTensor[id] =
+                    layout.nodes[maker >= 0 ? maker : std::min(reader, count - 1)].row;
+            }
+            const LayoutEdge edge = {
+                .tensor = id, .from = source.last, .to = box.first, .row = rowOfTensor[id]};
+            const auto [known, isNew] =
+                between.try_emplace({edge.from, edge.to}, layout.edges.size());
+            if (isNew || (source.size() == 1 && box.size() == 1)) {
+                layout.edges.push_back(edge);
+            } else if (network.tensors[id].bytes() >
+                       network.tensors[layout.edges[known->second].tensor].bytes()) {
+                layout.edges[known->second] = edge;
+            }
         }
     }
 }
 
-void assignLanes(const Lifetimes& lifetimes, int tensorCount, GraphLayout& layout) {
+// A node that carries on from its neighbour stays level with what it joins. One that starts a
+// branch takes the first sub-row whose last result has been used.
+void assignSubRows(const std::vector<int>& lastReader, GraphLayout& layout) {
+    const int count = countOf(layout.nodes);
+    std::vector<std::array<int, kMostSubRows>> busyUntil(layout.rows.size());
+    auto edge = layout.edges.begin();
+    for (int index = 0; index < count; index = layout.nodes[index].box.last + 1) {
+        LayoutNode& node = layout.nodes[index];
+        auto& busy = busyUntil[node.row];
+        bool carriesOn = false;
+        int joined = kMostSubRows;
+        for (; edge != layout.edges.end() && edge->to == index; ++edge) {
+            carriesOn = carriesOn || edge->from == index - 1;
+            if (edge->from >= 0 && layout.nodes[edge->from].row == node.row) {
+                joined = std::min(joined, layout.nodes[edge->from].subRow);
+            }
+        }
+        node.subRow = carriesOn ? joined % kMostSubRows : 0;
+        while (!carriesOn && node.subRow + 1 < kMostSubRows && busy.at(node.subRow) > index) {
+            ++node.subRow;
+        }
+        busy.at(node.subRow) = std::max(lastReader[node.box.last], index);
+        layout.rows[node.row].subRows = std::max(layout.rows[node.row].subRows, node.subRow + 1);
+        std::fill_n(layout.nodes.begin() + index + 1, node.box.size() - 1, node);
+    }
+}
+
+// Of each node's results; the model's outputs do not count.
+std::vector<int> lastReaders(const GraphLayout& layout) {
+    std::vector<int> last(layout.nodes.size());
+    for (const LayoutEdge& edge : layout.edges) {
+        if (edge.from >= 0 && edge.to < countOf(last)) {
+            last[edge.from] = edge.to;
+        }
+    }
+    return last;
+}
+
+void assignLanes(int tensorCount, GraphLayout& layout) {
+    ByTensor<int> endOf(tensorCount);
+    for (const LayoutEdge& edge : layout.edges) {
+        endOf[edge.tensor] = edge.to;
+    }
     std::vector<LayoutEdge*> longEdges;
     for (LayoutEdge& edge : layout.edges) {
         if (edge.to > edge.from + 1) {
             longEdges.push_back(&edge);
         }
     }
-    std::ranges::stable_sort(longEdges, {}, [&](const LayoutEdge* edge) {
-        return lifetimes.dies(edge->tensor) - edge->from;
-    });
+    std::ranges::stable_sort(
+        longEdges, {}, [&](const LayoutEdge* edge) { return endOf[edge->tensor] - edge->from; });
     // For each row and lane, the stretches that are taken: from their end to their beginning.
     std::vector<std::array<std::map<int, int>, kMostLanes>> taken(layout.rows.size());
     ByTensor<int> laneOf(tensorCount, kNone);
     for (LayoutEdge* edge : longEdges) {
         int& lane = laneOf[edge->tensor];
         if (lane == kNone) {
-            const int end = lifetimes.dies(edge->tensor);
+            const int end = endOf[edge->tensor];
             auto& lanes = taken[edge->row];
             for (lane = 0; lane + 1 < kMostLanes; ++lane) {
                 const auto next = lanes.at(lane).upper_bound(edge->from);
@@ -172,13 +216,14 @@ void assignPorts(GraphLayout& layout) {
 
 }  // namespace
 
-GraphLayout layOutGraph(const Network& network) {
+GraphLayout layOutGraph(const Network& network, const std::vector<OpRange>& closed) {
     const Lifetimes lifetimes(network, Views::Copy);
     GraphLayout layout;
     assignRows(network, lifetimes, layout);
-    assignSubRows(network, lifetimes, layout);
+    closeGroups(closed, layout);
     addEdges(network, lifetimes, layout);
-    assignLanes(lifetimes, countOf(network.tensors), layout);
+    assignSubRows(lastReaders(layout), layout);
+    assignLanes(countOf(network.tensors), layout);
     assignPorts(layout);
     return layout;
 }

@@ -19,13 +19,14 @@ inline constexpr int kMostLanes = 10;
 
 struct LayoutRow {
     std::string label;  // "320×320", "≤ 56×56" for a group, or empty in a model without maps.
-    int subRows = 1;
+    int subRows = 0;    // None if closed groups hide all its operators.
     int lanes = 0;
 };
 
 struct LayoutNode {
     int row = 0;
     int subRow = 0;
+    OpRange box = {};  // Its own column, or those of the closed group that hides it.
 };
 
 struct LayoutEdge {
@@ -44,6 +45,9 @@ struct GraphLayout {
     std::vector<LayoutEdge> edges;  // By rising `to`.
 };
 
-[[nodiscard]] GraphLayout layOutGraph(const Network& network);
+// Each of `closed`, which rise and do not overlap, is one node. Edges end at its two ends, and of
+// those between the same two nodes only the largest tensor's is kept.
+[[nodiscard]] GraphLayout layOutGraph(const Network& network,
+                                      const std::vector<OpRange>& closed = {});
 
 }  // namespace fitscope

@@ -56,6 +56,11 @@ struct Stage {
     Bytes recordBytes = 0;  // The part of the scratch that is the runtime's own records.
     Bytes gapBytes = 0;     // Between its buffers. Counted only where they are why it does not fit.
 
+    // Where a closed compiler decides: the need with its margin, and whether that is too much.
+    Bytes ampleBytes = 0;
+    bool atRisk = false;  // Never set on a broken stage.
+
+    [[nodiscard]] bool troubled() const { return !fits || atRisk; }
     [[nodiscard]] Bytes workingBytes() const {
         return fastBytes - heldBytes - scratchBytes - gapBytes;
     }

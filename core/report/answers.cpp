@@ -3,6 +3,7 @@
 #include "core/base/text.hpp"
 #include "core/report/cells.hpp"
 #include "core/report/fit_topics.hpp"
+#include "core/report/remedy_topics.hpp"
 #include "core/report/run_topics.hpp"
 #include "core/report/topics.hpp"
 
@@ -187,6 +188,9 @@ Blocks adviseAnswer(const Advice& advice) {
     blocks.addText(advice.remedies.empty() ? noRemedySentence(*advice.before)
                                            : std::string(kAccuracyCaveat));
     blocks.add(adviceTopics(advice));
+    blocks.addText(advice.remedies.empty() ? ""
+                                           : "With a change's options added, fit saves the model "
+                                             "and compile exports it for firmware.");
     blocks.addList("Warnings", advice.before->warnings);
     return blocks;
 }

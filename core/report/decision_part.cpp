@@ -3,6 +3,7 @@
 #include "core/report/answers.hpp"
 #include "core/report/cells.hpp"
 #include "core/report/fit_topics.hpp"
+#include "core/report/remedy_topics.hpp"
 #include "core/report/report_parts.hpp"
 #include "core/report/topics.hpp"
 #include "core/settings/changes.hpp"
@@ -79,7 +80,8 @@ Blocks bestRemedies(const Advice& advice, bool brief) {
     Blocks blocks;
     for (const Remedy* remedy : advice.best(kBestRemedies)) {
         const RemedyBlock whole = remedyBlock(*advice.before, *remedy);
-        RemedyBlock block{whole.title, whole.verdict};
+        RemedyBlock block{(remedy == advice.recommended() ? "Recommended: " : "") + whole.title,
+                          whole.verdict};
         block.verdict.text += remedy->retraining ? ". Needs retraining." : ". No retraining.";
         if (!brief) {
             block.text = whole.text;

@@ -47,7 +47,8 @@ void gatherAlternatives(Dossier& dossier, const Analyzer& analyzer, const Progre
 
 Result<Dossier> gatherDossier(const std::vector<AnalyzerPtr>& analyzers, const Request& request,
                               const std::string& notes, const std::string& log,
-                              const Progress& progress) {
+                              const Progress& progress,
+                              const std::optional<Settings>& beforePreview) {
     int stepsDone = 0;
     const auto step = [&] {
         if (progress.report) {
@@ -73,7 +74,9 @@ Result<Dossier> gatherDossier(const std::vector<AnalyzerPtr>& analyzers, const R
     }
     step();
     if (!trimmed(log).empty()) {
-        Result<Diagnosis> diagnosis = diagnose(log, analyzer.get(), settings, progress.stop);
+        const Settings original =
+            originalOf(beforePreview.value_or(settings), analyzer->imported());
+        Result<Diagnosis> diagnosis = diagnose(log, analyzer.get(), original, progress.stop);
         if (!diagnosis) {
             return inFile(diagnosis.error(), "the log");
         }

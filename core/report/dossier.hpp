@@ -21,9 +21,11 @@ struct Dossier {
 };
 
 // Does all the long work of a report. One analyzer for each of the request's models.
+// A log is explained against the model as it was before any preview or what-if.
 [[nodiscard]] Result<Dossier> gatherDossier(const std::vector<AnalyzerPtr>& analyzers,
                                             const Request& request, const std::string& notes,
-                                            const std::string& log, const Progress& progress = {});
+                                            const std::string& log, const Progress& progress = {},
+                                            const std::optional<Settings>& beforePreview = {});
 
 enum class FigureKind : std::uint8_t { Overview, Tile, Lifetimes, Sweep, Comparison };
 

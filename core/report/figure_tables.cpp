@@ -220,6 +220,9 @@ void addFlashFigures(FigureRows& rows, const Analysis& analysis) {
         rows.add("Flash", fmt::format("{}; the weights are {}",
                                       flash.plan ? flashCell(flash).text : "unknown", weights));
     }
+    if (flash.parts.size() > 2) {
+        rows.add("In the file", flashInWords(flash));
+    }
     if (int8SavesFlash(analysis)) {
         rows.add("Flash as int8", "≈ " + formatNeed(*flash.int8Estimate));
     }

@@ -219,6 +219,9 @@ std::string heldInSlowLine(const Analysis& analysis) {
 std::string weightsLine(const Analysis& analysis) {
     const FlashFigures& flash = analysis.flash;
 
+    if (flash.parts.size() > 2 && !int8SavesFlash(analysis)) {
+        return fmt::format("The file holds {}.", flashInWords(flash));
+    }
     return fmt::format("Weights are {}{}.", formatSize(flash.weights),
                        int8SavesFlash(analysis)
                            ? fmt::format("; about {} as int8", formatSize(*flash.int8Estimate))

@@ -69,7 +69,10 @@ Json flashJson(const FlashFigures& flash) {
             {"plan_bytes", orNull(flash.plan)},
             {"int8_estimate_bytes", orNull(flash.int8Estimate)},
             {"uncompressed_bytes", orNull(flash.uncompressed)},
-            {"estimate", flash.estimate}};
+            {"estimate", flash.estimate},
+            {"parts", jsonList(flash.parts, [](const FlashPart& part) {
+                 return Json{{"name", part.name}, {"bytes", part.bytes}};
+             })}};
 }
 
 Json tileJson(const std::optional<Tile>& tile) {
@@ -93,6 +96,7 @@ Json stageJson(const Network& network, const Stage& stage) {
                    {"operators", std::move(operators)}, {"tile", tileJson(stage.tile)},
                    {"fast_bytes", stage.fastBytes},     {"fits", stage.fits}};
     addTraffic(object, stage.traffic);
+    object["at_risk"] = stage.atRisk;
     object["held_bytes"] = stage.heldBytes;
     object["scratch_bytes"] = stage.scratchBytes;
     object["record_bytes"] = stage.recordBytes;

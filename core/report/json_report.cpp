@@ -69,6 +69,23 @@ Json remedyJson(const Remedy& remedy) {
     return object;
 }
 
+Json channelJson(const ChannelChange& change) {
+    return {{"operator", change.op},
+            {"name", change.name},
+            {"inputs", change.inputs},
+            {"outputs", change.outputs},
+            {"inputs_before", change.inputsBefore},
+            {"outputs_before", change.outputsBefore}};
+}
+
+Json offeredJson(const Remedy& remedy) {
+    Json object = remedyJson(remedy);
+    object["group"] = nameOf(remedy.group);
+    object["next_step"] = remedy.nextStep;
+    object["channels"] = jsonList(remedy.channels, channelJson);
+    return object;
+}
+
 Json explanationJson(const Explanation& explanation) {
     return {{"kind", explanation.kind},
             {"heading", explanation.heading},
@@ -162,7 +179,10 @@ std::string sweepJson(const Analysis& analysis, const std::vector<SweepPoint>& p
 std::string adviceJson(const Advice& advice) {
     Json document = newDocument();
     document["before"] = outcomeJson(*advice.before);
-    document["remedies"] = jsonList(advice.remedies, remedyJson);
+    const Remedy* recommended = advice.recommended();
+    document["recommended"] =
+        recommended == nullptr ? Json() : Json(recommended - advice.remedies.data());
+    document["remedies"] = jsonList(advice.remedies, offeredJson);
     document["unhelpful"] = jsonList(advice.unhelpful, remedyJson);
     document["caveat"] = kAccuracyCaveat;
     return dumpJson(document);

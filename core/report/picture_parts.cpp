@@ -31,10 +31,8 @@ std::vector<int> stagesByNeed(const Plan& plan) {
 }
 
 std::string overviewCaption(const Analysis& analysis) {
-    return fmt::format(
-        "The operators of {} in execution order, over the memory that each stage needs and the "
-        "untiled live tensors. {}",
-        variantName(analysis), assumptionOf(analysis.settings.target));
+    return fmt::format("The operators of {} in execution order, over the memory that they need. {}",
+                       variantName(analysis), assumptionOf(analysis.settings.target));
 }
 
 // Stages that one tile view stands for, as they would all be drawn alike.

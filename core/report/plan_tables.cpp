@@ -45,12 +45,15 @@ Cell fitCell(const Analysis& analysis, const Stage& stage) {
     if (!stage.fits) {
         return toneCell(Tone::Broken, "no");
     }
+    if (stage.atRisk) {
+        return toneCell(Tone::Unknown, "at risk");
+    }
     if (!analysis.settings.target.budgets.fast) {
         return {std::string(kNoFigure)};
     }
     const bool open = analysis.lowerBoundsOnly || analysis.verdict == Verdict::CannotTell;
     if (open || !analysis.promises()) {
-        return toneCell(Tone::Unknown, "maybe");
+        return analysis.lowerBoundsOnly ? toneCell(Tone::Unknown, "maybe") : Cell{"maybe"};
     }
     return toneCell(Tone::Fits, "yes");
 }

@@ -4,6 +4,7 @@
 #include "core/base/version.hpp"
 #include "core/report/answers.hpp"
 #include "core/report/fit_topics.hpp"
+#include "core/report/remedy_topics.hpp"
 #include "core/report/report_parts.hpp"
 #include "core/report/topics.hpp"
 

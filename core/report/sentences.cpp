@@ -144,6 +144,15 @@ std::string qualifiedSize(const Analysis& analysis, Bytes size) {
     return qualifierOf(analysis) + formatNeed(size);
 }
 
+std::string flashInWords(const FlashFigures& flash) {
+    std::vector<std::string> parts;
+    parts.reserve(flash.parts.size());
+    for (const FlashPart& part : flash.parts) {
+        parts.push_back(fmt::format("{} of {}", formatSize(part.bytes), part.name));
+    }
+    return join(parts, "; ");
+}
+
 bool int8SavesFlash(const Analysis& analysis) {
     const FlashFigures& flash = analysis.flash;
     return flash.int8Estimate && isFloat(analysis.facts->type) &&

@@ -53,6 +53,8 @@ struct Headline {
 // A size of this analysis: "≈ 1.44 MiB" for an estimate, "≥ 1.44 MiB" for a lower bound,
 // and "unknown" for a lower bound of nothing.
 [[nodiscard]] std::string qualifiedSize(const Analysis& analysis, Bytes size);
+// "434.00 KiB of weights; 165.00 KiB of tensor names"
+[[nodiscard]] std::string flashInWords(const FlashFigures& flash);
 // Whether the int8 estimate is worth a mention.
 [[nodiscard]] bool int8SavesFlash(const Analysis& analysis);
 // "28 tiles of 4×112×96, halo 1, 3% recomputed", its band in a rewritten model, or that it runs

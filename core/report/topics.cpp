@@ -54,16 +54,6 @@ std::string failureSentence(const Analysis& analysis, const Failure& failure) {
                        failure.detail.empty() ? "" : fmt::format(" ({})", failure.detail));
 }
 
-Blocks remediesThatNeed(const Advice& advice, bool retraining) {
-    Blocks blocks;
-    for (const Remedy& remedy : advice.remedies) {
-        if (remedy.retraining == retraining) {
-            blocks.add(remedyBlock(*advice.before, remedy));
-        }
-    }
-    return blocks;
-}
-
 std::string floatSentence(std::string_view side, const Analysis& analysis) {
     constexpr std::size_t kMostNamed = 4;
     const ModelFacts& facts = *analysis.facts;
@@ -176,48 +166,6 @@ Blocks boardTopic(const Analysis& analysis) {
         topic.addTopic("The board: " + board->name, content);
     }
     return topic;
-}
-
-RemedyBlock remedyBlock(const Analysis& before, const Remedy& remedy) {
-    RemedyBlock block{
-        .title = remedy.title, .text = remedy.text, .options = shellWords(remedy.arguments)};
-    if (remedy.result) {
-        block.verdict = verdictCell(*remedy.result);
-        block.verdict.text += fmt::format(" ({})", remedy.result->settings.target.runtime);
-        for (const Change& change : changesBetween(before, *remedy.result)) {
-            block.figures.push_back(
-                fmt::format("{} {} → {}", change.label, change.before, change.after));
-        }
-    }
-    return block;
-}
-
-std::string noRemedySentence(const Analysis& analysis) {
-    if (!analysis.verdict) {
-        return "With no budget there is nothing to remedy. Choose a board or set a budget.";
-    }
-    if (analysis.verdict == Verdict::FitsFast) {
-        return "It fits as it is, so nothing needs to change.";
-    }
-    if (analysis.lowerBoundsOnly) {
-        return "No change can be shown to fit while a size is unknown.";
-    }
-    return analysis.verdict == Verdict::FitsWithSlow
-               ? "None of the changes that were tried frees it from slow memory."
-               : "None of the changes that were tried makes it fit.";
-}
-
-Blocks adviceTopics(const Advice& advice) {
-    Blocks blocks;
-    blocks.addTopic("No retraining", remediesThatNeed(advice, false));
-    blocks.addTopic("Needs retraining", remediesThatNeed(advice, true));
-    std::vector<std::string> unhelpful;
-    unhelpful.reserve(advice.unhelpful.size());
-    for (const Remedy& remedy : advice.unhelpful) {
-        unhelpful.push_back(fmt::format("{}. {}", remedy.title, remedy.text));
-    }
-    blocks.addList("Does not help", unhelpful);
-    return blocks;
 }
 
 Blocks comparisonVerdicts(const Analysis& a, const Analysis& b) {

@@ -15,11 +15,7 @@ namespace fitscope {
                                                      const std::vector<SweepPoint>& points);
 // The board's pools and its note.
 [[nodiscard]] Blocks boardTopic(const Analysis& analysis);
-[[nodiscard]] RemedyBlock remedyBlock(const Analysis& before, const Remedy& remedy);
-// Every remedy, by whether it needs retraining, and then the changes that do not help.
-[[nodiscard]] Blocks adviceTopics(const Advice& advice);
-// Why there is no remedy to show.
-[[nodiscard]] std::string noRemedySentence(const Analysis& analysis);
+
 [[nodiscard]] Blocks comparisonVerdicts(const Analysis& a, const Analysis& b);
 // The differences, and the parts that stayed float.
 [[nodiscard]] Blocks comparisonTopics(const Analysis& a, const Analysis& b);

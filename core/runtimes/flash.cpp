@@ -88,6 +88,37 @@ Bytes planTableBytes(const Network& network, const std::vector<Stage>& stages,
     return total;
 }
 
+std::vector<FlashPart> partsOfFile(const Model& model, Bytes weights, Bytes file) {
+    constexpr Bytes kScaleAndZeroPoint = 4 + 8;
+    Bytes scales = 0;
+    Bytes names = 0;
+    for (const Value& value : model.values) {
+        scales += value.quantization ? kScaleAndZeroPoint * value.quantization->scaleCount : 0;
+        names += value.name.empty() ? 0 : aligned(4 + countOf(value.name) + 1, 4);
+    }
+    std::vector<FlashPart> parts = {{"weights", weights},
+                                    {"scales and zero points", scales},
+                                    {"tensor names", names},
+                                    {"operators, shapes and the rest", file}};
+    // A file may store equal lists once.
+    for (FlashPart& part : parts) {
+        part.bytes = std::min(part.bytes, file);
+        file -= part.bytes;
+    }
+    return parts;
+}
+
+std::vector<Bytes> weightsByOperator(const Network& network) {
+    IdVector<WeightId, int> uses(network.weights.size());
+    std::vector<Bytes> bytes(network.size());
+    for (const OpId op : network.ops()) {
+        for (const WeightId id : network.operators[op].weights) {
+            bytes[op] += uses[id]++ == 0 ? network.weights[id].bytes() : 0;
+        }
+    }
+    return bytes;
+}
+
 Bytes paddedWeightBytes(const Network& network) {
     Bytes total = 0;
     for (const Weight& weight : network.weights) {

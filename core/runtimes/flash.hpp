@@ -6,6 +6,7 @@
 
 #include "core/graph/model.hpp"
 #include "core/plan/plan.hpp"
+#include "core/runtimes/runtime.hpp"
 
 // The size of a compiled plan in flash: the weights, and the tables that TiGrIS writes.
 namespace fitscope {
@@ -13,6 +14,11 @@ namespace fitscope {
 // Everything but the weights.
 [[nodiscard]] Bytes planTableBytes(const Network& network, const std::vector<Stage>& stages,
                                    const std::string& modelPath);
+// What the bytes of a .tflite file go to. The weights come first.
+[[nodiscard]] std::vector<FlashPart> partsOfFile(const Model& model, Bytes weights, Bytes file);
+// By operator. A shared weight counts where it is first used.
+[[nodiscard]] std::vector<Bytes> weightsByOperator(const Network& network);
+
 // Each weight rounded up to 16 bytes, a shared one once.
 [[nodiscard]] Bytes paddedWeightBytes(const Network& network);
 

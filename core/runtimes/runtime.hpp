@@ -47,6 +47,11 @@ struct MemoryFigures {
     [[nodiscard]] std::optional<Bytes> ownFigure(std::string_view key) const;
 };
 
+struct FlashPart {
+    std::string_view name;  // "weights"
+    Bytes bytes = 0;
+};
+
 struct FlashFigures {
     Bytes weights = 0;
     std::optional<Bytes> plan;          // Empty when lz4 needs weights that the file lacks.
@@ -54,6 +59,8 @@ struct FlashFigures {
     // A runtime leaves it empty, unless it has a published rule of its own.
     std::optional<Bytes> int8Estimate;
     bool estimate = true;  // Whether `plan` is one.
+    // They add up to `plan`. A runtime need give them only if it knows more than the weights.
+    std::vector<FlashPart> parts = {};
 };
 
 // How a board's pool would be used.

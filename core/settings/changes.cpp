@@ -60,6 +60,19 @@ std::vector<std::string> modelChanges(const Settings& wanted, const Settings& ba
     return changes;
 }
 
+Settings withChanges(Settings settings, const Settings& from, const Settings& other) {
+    for (const Setting& setting : settingsTable()) {
+        if (setting.differs(from, other)) {
+            setting.copy(from, settings);
+        }
+    }
+    // A multiplier means nothing without its layers.
+    if (from.whatIf.width != other.whatIf.width) {
+        settings.whatIf.widthOps = from.whatIf.widthOps;
+    }
+    return settings;
+}
+
 Settings withModelOf(const Settings& source, Settings settings) {
     for (const Setting& setting : settingsTable()) {
         if (setting.changesModel()) {
@@ -98,6 +111,26 @@ std::vector<std::string> warningsOfIgnoredOptions(const Settings& settings) {
         }
     }
     return warnings;
+}
+
+std::string inWindowWords(std::string text) {
+    const auto continuesOption = [&](std::size_t at) {
+        return at < text.size() && (text[at] == '-' || (text[at] >= 'a' && text[at] <= 'z'));
+    };
+    for (const Setting& setting : settingsTable()) {
+        const std::string_view option = setting.text.option;
+        if (!mentions(text, option) || setting.windowName().empty()) {
+            continue;
+        }
+        const std::string name = "“" + setting.windowName() + "”";
+        text = replaceAll(text, fmt::format(" ({})", option), "");
+        for (auto at = text.find(option); at != std::string::npos; at = text.find(option, at + 1)) {
+            if ((at == 0 || text[at - 1] == ' ') && !continuesOption(at + option.size())) {
+                text.replace(at, option.size(), name);
+            }
+        }
+    }
+    return text;
 }
 
 Settings keyFor(Invalidates step, const Settings& settings) {

@@ -27,8 +27,12 @@ struct SettingValue {
 // With the input shapes and what-ifs of `source`.
 [[nodiscard]] Settings withModelOf(const Settings& source, Settings settings);
 
+// `settings`, with all in which `from` differs from `other` taken from `from`.
+[[nodiscard]] Settings withChanges(Settings settings, const Settings& from, const Settings& other);
 // One for each option that was given and would matter, had the runtime taken it.
 [[nodiscard]] std::vector<std::string> warningsOfIgnoredOptions(const Settings& settings);
+// A message with each option that it names replaced by the window's control for it.
+[[nodiscard]] std::string inWindowWords(std::string text);
 // Only what a cached step depends on.
 [[nodiscard]] Settings keyFor(Invalidates step, const Settings& settings);
 

@@ -26,11 +26,13 @@ std::vector<Setting> targetRows() {
         rows::board({.text = {"--target", "BOARD|FILE", "board",
                               "A built-in board, a board file or an ST .mpool"},
                      .concern = Concern::Target,
-                     .invalidates = Invalidates::Plan}),
+                     .invalidates = Invalidates::Plan,
+                     .control = "Board"}),
         rows::field(kTarget, &Target::runtime, rows::named(parseRuntime, std::identity()),
                     {.text = {"--runtime", "NAME", "runtime", "The runtime, by default the first"},
                      .concern = Concern::Target,
                      .setByBoard = true,
+                     .control = "Runtime",
                      .choices = runtimeNames}),
         rows::field(kTarget, &Target::kernels,
                     rows::named(parseKernelSet,
@@ -42,6 +44,7 @@ std::vector<Setting> targetRows() {
                      .setByBoard = true,
                      .perRuntime = true,
                      .warnsIfIgnored = true,
+                     .control = "Kernels",
                      .choices = kernelSetNames}),
         rows::memory({.text = {"--memory", "FAST[+SLOW]", "fast_bytes",
                                "The fast arena and the slow pool: 256K+8M; +0 for none", "-m"},
@@ -141,7 +144,8 @@ std::vector<Setting> planRows() {
                        "lz4"}}}),
         rows::inputShapes({.text = {"--input-shape", "[NAME:]SHAPE", "input_shapes",
                                     "An input's shape, as 1x3x160x160; repeatable"},
-                           .concern = Concern::Input}),
+                           .concern = Concern::Input,
+                           .control = "Input shape"}),
     };
 }
 
@@ -168,6 +172,11 @@ Setting whatIfFlag(SettingText text, bool WhatIf::* member, const char* inWords,
         [=](const WhatIf& whatIf) { return whatIf.*member ? inWords : ""; }, menu);
 }
 
+Setting shownAs(std::string_view control, Setting row) {
+    row.control = control;
+    return row;
+}
+
 std::string widthInWords(const WhatIf& whatIf) {
     return fmt::format("width {}{}", whatIf.width,
                        whatIf.widthOps.empty() ? "" : " in some layers");
@@ -187,35 +196,45 @@ std::vector<Setting> whatIfRows() {
                    &WhatIf::int8Io, "int8 inputs and outputs",
                    {{"int8 inputs and &outputs",
                      "The application converts them, so the model needs no float ends."}}),
-        whatIf({"--crop", "HxW", "crop", "Run on overlapping parts of the input"}, &WhatIf::crop,
-               rows::crop(),
-               [](const WhatIf& whatIf) {
-                   return whatIf.crop ? fmt::format("crops of {}×{}", whatIf.crop->height,
-                                                    whatIf.crop->width)
-                                      : "";
-               }),
-        whatIf({"--width", "FACTOR", "width", "Multiply the channel counts"}, &WhatIf::width,
-               rows::number({0, 16, "above 0 and at most 16", true}), widthInWords),
-        whatIf({"--width-ops", "LIST", "width_ops",
-                "Apply --width only to these operators: 0-2,26-29"},
-               &WhatIf::widthOps, rows::opRanges(), widthInWords),
-        whatIfFlag({"--stride-first", "", "stride_first",
-                    "Halve the map in the first layer, and upsample the output"},
-                   &WhatIf::strideFirst, "stride-2 first layer"),
-        whatIf({"--drop-skips", "COUNT", "drop_skips", "Remove this many of the largest skips"},
-               &WhatIf::dropSkips, rows::count(),
-               [](const WhatIf& whatIf) { return counted(whatIf.dropSkips, "skip") + " dropped"; }),
-        whatIf(
-            {"--narrow-skips", "FACTOR", "narrow_skips", "Narrow each skip with a 1x1 convolution"},
-            &WhatIf::narrowSkips, rows::number({0, 1, "above 0 and at most 1", true}),
-            [](const WhatIf& whatIf) {
-                return fmt::format("skips narrowed to {}", whatIf.narrowSkips);
-            }),
-        whatIfFlag({"--add-skips", "", "add_skips", "Join skips with Add in place of Concat"},
-                   &WhatIf::addSkips, "Add in place of Concat"),
-        whatIfFlag(
-            {"--resize-conv", "", "resize_conv", "Resize and Conv in place of ConvTranspose"},
-            &WhatIf::resizeConv, "Resize in place of ConvTranspose"),
+        shownAs("Crop size",
+                whatIf({"--crop", "HxW", "crop", "Run on overlapping parts of the input"},
+                       &WhatIf::crop, rows::crop(),
+                       [](const WhatIf& whatIf) {
+                           return whatIf.crop ? fmt::format("crops of {}×{}", whatIf.crop->height,
+                                                            whatIf.crop->width)
+                                              : "";
+                       })),
+        shownAs(
+            "Channel multiplier",
+            whatIf({"--width", "FACTOR", "width", "Multiply the channel counts"}, &WhatIf::width,
+                   rows::number({0, 16, "above 0 and at most 16", true}), widthInWords)),
+        shownAs("Only in operators", whatIf({"--width-ops", "LIST", "width_ops",
+                                             "Apply --width only to these operators: 0-2,26-29"},
+                                            &WhatIf::widthOps, rows::opRanges(), widthInWords)),
+        shownAs("Stride 2 in the first layer",
+                whatIfFlag({"--stride-first", "", "stride_first",
+                            "Halve the map in the first layer, and upsample the output"},
+                           &WhatIf::strideFirst, "stride-2 first layer")),
+        shownAs("Skips to drop", whatIf({"--drop-skips", "COUNT", "drop_skips",
+                                         "Remove this many of the largest skips"},
+                                        &WhatIf::dropSkips, rows::count(),
+                                        [](const WhatIf& whatIf) {
+                                            return counted(whatIf.dropSkips, "skip") + " dropped";
+                                        })),
+        shownAs("Skip multiplier",
+                whatIf({"--narrow-skips", "FACTOR", "narrow_skips",
+                        "Narrow each skip with a 1x1 convolution"},
+                       &WhatIf::narrowSkips, rows::number({0, 1, "above 0 and at most 1", true}),
+                       [](const WhatIf& whatIf) {
+                           return fmt::format("skips narrowed to {}", whatIf.narrowSkips);
+                       })),
+        shownAs("Join skips by Add", whatIfFlag({"--add-skips", "", "add_skips",
+                                                 "Join skips with Add in place of Concat"},
+                                                &WhatIf::addSkips, "Add in place of Concat")),
+        shownAs("Resize for ConvTranspose",
+                whatIfFlag({"--resize-conv", "", "resize_conv",
+                            "Resize and Conv in place of ConvTranspose"},
+                           &WhatIf::resizeConv, "Resize in place of ConvTranspose")),
     };
 }
 
@@ -236,6 +255,11 @@ bool Setting::appliesTo(const Settings& settings) const {
 
 std::string Setting::shortestName() const {
     return std::string(text.shortOption.empty() ? text.option : text.shortOption);
+}
+
+std::string Setting::windowName() const {
+    return menu.empty() ? std::string(control)
+                        : replaceAll(std::string(menu.front().text), "&", "");
 }
 
 const std::vector<Setting>& settingsTable() {

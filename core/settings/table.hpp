@@ -47,6 +47,7 @@ struct Setting {
     bool warnsIfIgnored = false;
     bool forRewrite = false;  // A rewrite takes it, whatever the runtime.
     std::vector<MenuEntry> menu = {};
+    std::string_view control = {};        // Its name in the window, where no menu entry gives one.
     std::function<Words()> choices = {};  // For --help, where they are not fixed.
 
     // Gives one value, as typed, its effect. `use` counts the option's earlier values.
@@ -67,6 +68,8 @@ struct Setting {
     [[nodiscard]] bool appliesTo(const Settings& settings) const;
     // "-m", or else its long name.
     [[nodiscard]] std::string shortestName() const;
+    // "Estimate as int8"
+    [[nodiscard]] std::string windowName() const;
 };
 
 // In the order in which they apply: the board comes first, so that the others override it.

@@ -1,12 +1,15 @@
 #include "app/figures/charts/chart.hpp"
 
+#include <QCoreApplication>
 #include <QPicture>
 #include <array>
 #include <cmath>
+#include <future>
 
 #include <qcustomplot.h>
 
 #include "app/state/qt_text.hpp"
+#include "core/base/cancel.hpp"
 
 namespace fitscope::ui {
 namespace {
@@ -23,7 +26,7 @@ QSharedPointer<QCPAxisTicker> valueTicker(const Chart& chart, double lineHeight)
     const double perPixel = chart.top / chart.plot.height();
     const double least = std::max({perPixel * lineHeight * 1.1, chart.top / 7, 1.0});
     double step = std::exp2(std::ceil(std::log2(least)));
-    if (chart.unit == Chart::Unit::Count) {
+    if (chart.unit != Chart::Unit::Size) {
         const double decade = std::pow(10, std::floor(std::log10(least)));
         const std::array steps = {decade, 2 * decade, 5 * decade, 10 * decade};
         step = *std::ranges::lower_bound(steps, least);
@@ -31,9 +34,9 @@ QSharedPointer<QCPAxisTicker> valueTicker(const Chart& chart, double lineHeight)
     auto ticker = QSharedPointer<QCPAxisTickerText>::create();
     for (int index = 0; index * step <= chart.top - (perPixel * lineHeight / 3); ++index) {
         const double tick = index * step;
-        ticker->addTick(tick, chart.unit == Chart::Unit::Size
-                                  ? tickText(tick)
-                                  : toQt(formatCount(std::llround(tick))));
+        const auto format = chart.unit == Chart::Unit::Count ? formatCount : formatMagnitude;
+        ticker->addTick(tick, chart.unit == Chart::Unit::Size ? tickText(tick)
+                                                              : toQt(format(std::llround(tick))));
     }
     return ticker;
 }
@@ -44,15 +47,6 @@ QSharedPointer<QCPAxisTicker> octaveTicker(const Chart& chart) {
     const int step = std::max(static_cast<int>(std::ceil(octaves * 70 / chart.plot.width())), 1);
     for (int power = 0; std::exp2(power) < chart.right / std::exp2(0.35 * step); power += step) {
         ticker->addTick(std::exp2(power), tickText(std::exp2(power)));
-    }
-    return ticker;
-}
-
-QSharedPointer<QCPAxisTicker> namedTicker(const QStringList& names, double roomEach, double need) {
-    auto ticker = QSharedPointer<QCPAxisTickerText>::create();
-    const int step = std::max(static_cast<int>(std::ceil(need / roomEach)), 1);
-    for (int index = 0; index < names.size(); index += step) {
-        ticker->addTick(index, names[index]);
     }
     return ticker;
 }
@@ -75,16 +69,7 @@ void prepare(QCustomPlot& plot, const Theme& theme, const QRectF& area) {
     }
 }
 
-// QCustomPlot needs a painter of its own kind, so its strokes are recorded and played back.
-void replay(QCustomPlot& plot, Canvas& canvas, const QRectF& area) {
-    QPicture picture;
-    {
-        QCPPainter recorder(&picture);
-        recorder.setMode(QCPPainter::pmVectorized);
-        plot.toPainter(&recorder, qRound(area.right()) + kOuterMargin,
-                       qRound(area.bottom()) + kOuterMargin);
-    }
-    QPainter& painter = canvas.painter();
+void replay(QPicture picture, QPainter& painter) {
     painter.save();
     // Playing back scales by the two resolutions, but our units are pixels on every device.
     painter.scale(ratioOf(picture.logicalDpiX(), painter.device()->logicalDpiX()),
@@ -107,19 +92,11 @@ void addSeries(QCustomPlot& plot, const Series& series) {
     }
 }
 
-bool hasRoom(const QRectF& area) {
-    return area.width() >= 8 && area.height() >= 8;
-}
-
-}  // namespace
-
-void paintChart(Canvas& canvas, const Chart& chart) {
-    if (!hasRoom(chart.plot)) {
-        return;
-    }
+// QCustomPlot needs a painter of its own kind, so its strokes are recorded and played back.
+QPicture record(const Chart& chart, const Theme& theme, double lineHeight) {
     QCustomPlot plot;
-    prepare(plot, canvas.theme(), chart.plot);
-    plot.yAxis->setTicker(valueTicker(chart, canvas.lineHeight()));
+    prepare(plot, theme, chart.plot);
+    plot.yAxis->setTicker(valueTicker(chart, lineHeight));
     plot.yAxis->setRange(0, chart.top);
     plot.xAxis->setTicks(chart.budgetAxis);
     plot.xAxis->setTickLabels(chart.budgetLabels);
@@ -131,43 +108,47 @@ void paintChart(Canvas& canvas, const Chart& chart) {
     for (const Series& series : chart.series) {
         addSeries(plot, series);
     }
-    replay(plot, canvas, chart.plot);
+    QPicture picture;
+    QCPPainter recorder(&picture);
+    recorder.setMode(QCPPainter::pmVectorized);
+    plot.toPainter(&recorder, qRound(chart.plot.right()) + kOuterMargin,
+                   qRound(chart.plot.bottom()) + kOuterMargin);
+    recorder.end();
+    return picture;
 }
 
-void paintColourMap(Canvas& canvas, const ColourMap& map) {
-    if (!hasRoom(map.plot)) {
-        return;
-    }
-    QCustomPlot plot;
-    prepare(plot, canvas.theme(), map.plot);
-    const int columns = countOf(map.columns);
-    const int rows = countOf(map.rows);
-    plot.xAxis->setTicker(namedTicker(map.columns, map.plot.width() / columns,
-                                      canvas.widthOf(map.columns.back()) + 6));
-    plot.yAxis->setTicker(namedTicker(map.rows, map.plot.height() / rows, canvas.lineHeight() - 2));
-    plot.xAxis->setRange(-0.5, columns - 0.5);
-    plot.yAxis->setRange(-0.5, rows - 0.5);
+std::stop_token& stopOfThisThread() {
+    thread_local std::stop_token stop;
+    return stop;
+}
 
-    // A map needs two cells each way to have a size, so each of ours is two by two.
-    auto* cells = new QCPColorMap(plot.xAxis, plot.yAxis);
-    cells->data()->setSize(2 * columns, 2 * rows);
-    cells->data()->setRange({-0.25, columns - 0.75}, {-0.25, rows - 0.75});
-    for (int row = 0; row < 2 * rows; ++row) {
-        for (int column = 0; column < 2 * columns; ++column) {
-            cells->data()->setCell(column, row, map.cells[(row / 2 * columns) + (column / 2)]);
-        }
+QPicture recordOnUiThread(const Chart& chart, const Theme& theme, double lineHeight) {
+    constexpr std::chrono::milliseconds kPause(5);
+    // It owns all that it needs, as it may run after this thread has given up.
+    const auto task = std::make_shared<std::packaged_task<QPicture()>>(
+        [=] { return record(chart, theme, lineHeight); });
+    std::future<QPicture> picture = task->get_future();
+    QMetaObject::invokeMethod(QCoreApplication::instance(), [task] { (*task)(); });
+    while (picture.wait_for(kPause) != std::future_status::ready) {
+        throwIfStopped(stopOfThisThread());
     }
-    const int last = countOf(map.colours) - 1;
-    QCPColorGradient gradient;
-    gradient.setLevelCount((last * 100) + 1);
-    for (int index = 0; index <= last; ++index) {
-        gradient.setColorStopAt(ratioOf(index, last), map.colours[index]);
+    return picture.get();
+}
+
+}  // namespace
+
+ChartWait::ChartWait(std::stop_token stop) {
+    stopOfThisThread() = std::move(stop);
+}
+
+ChartWait::~ChartWait() {
+    stopOfThisThread() = {};
+}
+
+void paintChart(Canvas& canvas, const Chart& chart) {
+    if (chart.plot.width() >= 8 && chart.plot.height() >= 8) {
+        replay(recordOnUiThread(chart, canvas.theme(), canvas.lineHeight()), canvas.painter());
     }
-    cells->setGradient(gradient);
-    cells->setDataRange({0, static_cast<double>(last)});
-    cells->setInterpolate(false);
-    cells->setTightBoundary(false);
-    replay(plot, canvas, map.plot);
 }
 
 }  // namespace fitscope::ui

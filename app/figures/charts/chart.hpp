@@ -1,8 +1,10 @@
 #pragma once
 
+#include <stop_token>
+
 #include "app/figures/canvas.hpp"
 
-// Axes, curves and colour maps, drawn by QCustomPlot on any painter. UI thread only.
+// Axes and curves, drawn by QCustomPlot on any painter.
 namespace fitscope::ui {
 
 // Its points lie inside the chart's ranges, by rising x.
@@ -20,7 +22,7 @@ struct Series {
 };
 
 struct Chart {
-    enum class Unit : std::uint8_t { Size, Count };
+    enum class Unit : std::uint8_t { Size, Count, Magnitude };
 
     QRectF plot;  // Tick labels go outside it.
     double left = 0;
@@ -36,15 +38,16 @@ struct Chart {
     }
 };
 
-struct ColourMap {
-    QRectF plot;
-    QStringList columns;
-    QStringList rows;  // From the bottom.
-    std::vector<QColor> colours;
-    std::vector<int> cells;  // Row by row, each an index into `colours`.
+// QCustomPlot is a widget, so another thread has the UI thread draw its charts, and waits. While
+// one of these lives, that wait ends in Cancelled once `stop` is set.
+class ChartWait {
+public:
+    explicit ChartWait(std::stop_token stop);
+    ~ChartWait();
+    ChartWait(const ChartWait&) = delete;
+    ChartWait& operator=(const ChartWait&) = delete;
 };
 
 void paintChart(Canvas& canvas, const Chart& chart);
-void paintColourMap(Canvas& canvas, const ColourMap& map);
 
 }  // namespace fitscope::ui

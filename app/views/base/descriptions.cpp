@@ -5,23 +5,9 @@
 #include "app/state/qt_text.hpp"
 #include "core/base/encoding.hpp"
 #include "core/report/sentences.hpp"
+#include "core/report/stage_sentences.hpp"
 
 namespace fitscope::ui {
-namespace {
-
-QString stageTitle(const Analysis& analysis, int index) {
-    const Stage& stage = analysis.plan.stages[index];
-    const QString name = "Stage " + QString::number(index);
-    const std::optional<Bytes> budget = analysis.settings.target.usable().fast;
-    if (stage.fits) {
-        return name + ", " + toQt(qualifiedSize(analysis, stage.fastBytes));
-    }
-    const bool over = budget && stage.fastBytes > *budget;
-    return "✕ " + name +
-           (over ? ", " + needText(stage.fastBytes - *budget) + " over" : " is broken");
-}
-
-}  // namespace
 
 QString shapeText(const Tensor& tensor) {
     return (tensor.shape ? toQt(formatShape(*tensor.shape, "×")) : "unknown shape,") + " " +
@@ -42,7 +28,7 @@ QString titleOf(const Analysis& analysis, Item item) {
         case Item::Kind::Tensor:
             return "Tensor " + plain(shortened(analysis.network().tensors[item.tensor].name));
         case Item::Kind::Stage:
-            return stageTitle(analysis, analysis.plan.stageOf(item.op));
+            return plain(stageTitle(analysis, analysis.plan.stageOf(item.op)));
         case Item::Kind::None:
             break;
     }
@@ -63,7 +49,8 @@ QString summaryOf(const Analysis& analysis, Item item) {
     } else if (item.kind == Item::Kind::Stage) {
         const int stage = analysis.plan.stageOf(item.op);
         lines << "Needs " + exactSizeText(analysis.plan.stages[stage].fastBytes);
-        lines << plain(tileCaption(analysis, stage));
+        lines << plain(troubleSentence(analysis, stage));
+        lines << (analysis.runtime().tiles ? plain(tileCaption(analysis, stage)) : QString());
     }
     lines.removeAll(QString());
     return lines.join('\n');

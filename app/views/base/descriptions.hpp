@@ -11,7 +11,7 @@ namespace fitscope::ui {
 [[nodiscard]] QString shapeText(const Tensor& tensor);
 // "27 Concat"
 [[nodiscard]] QString operatorText(const Network& network, OpId op);
-// "✕ Stage 13, 2.00 KiB over"
+// "✕ Stage 13 (Conv), 2.00 KiB over"
 [[nodiscard]] QString titleOf(const Analysis& analysis, Item item);
 // The title and a few more lines.
 [[nodiscard]] QString summaryOf(const Analysis& analysis, Item item);

@@ -60,7 +60,7 @@ void StudyPane::showMessage(const QString& text) {
 }
 
 void StudyPane::showError(const Error& error) {
-    showMessage(plain(capitalised(Error{.cause = error.cause, .hint = error.hint}.message())));
+    showMessage(worded(capitalised(Error{.cause = error.cause, .hint = error.hint}.message())));
 }
 
 void StudyPane::showProgress() {

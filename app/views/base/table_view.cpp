@@ -206,6 +206,14 @@ void TableView::setTable(Table table, const QString& text, const TableModel::Fil
     verticalScrollBar()->setValue(sameKind ? scrolled : 0);
 }
 
+void TableView::fitTo(int stretchedColumn, int mostRows) {
+    horizontalHeader()->setSectionResizeMode(stretchedColumn, QHeaderView::Stretch);
+    setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    const int rows = std::clamp(model_->rowCount({}), 1, mostRows);
+    setFixedHeight(horizontalHeader()->sizeHint().height() +
+                   (rows * verticalHeader()->defaultSectionSize()));
+}
+
 void TableView::markSource(int source) {
     const QScopedValueRollback<bool> quiet(marking_, true);
     const int row = model_->rowOf(source);

@@ -46,6 +46,8 @@ public:
     TableView(Workspace& workspace, const QString& name, const QString& title);
 
     void setTable(Table table, const QString& text = {}, const TableModel::Filter& keep = {});
+    // Makes it as wide as it is given room for, by that column, and as high as so many rows.
+    void fitTo(int stretchedColumn, int mostRows);
     // Without `picked`.
     void markSource(int source);
     // Of the rows that show, in their order.

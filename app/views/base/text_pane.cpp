@@ -110,7 +110,7 @@ void RichText::links(const std::vector<Piece>& pieces) {
 }
 
 void RichText::finding(const Analysis& analysis, const Finding& finding) {
-    paragraph(plain(finding.text));
+    paragraph(worded(finding.text));
     std::vector<Piece> pieces;
     for (const OpId op : finding.operators) {
         if (op >= 0 && op < analysis.network().size() && countOf(pieces) < kMostFindingLinks) {
@@ -152,10 +152,10 @@ void RichText::blocks(const Blocks& blocks) {
         if (const auto* title = std::get_if<HeadingBlock>(&block)) {
             heading(plain(title->text));
         } else if (const auto* words = std::get_if<ParagraphBlock>(&block)) {
-            words->muted ? remark(plain(words->text)) : paragraph(plain(words->text));
+            words->muted ? remark(worded(words->text)) : paragraph(worded(words->text));
         } else if (const auto* list = std::get_if<ListBlock>(&block)) {
             for (const std::string& item : list->items) {
-                paragraph(plain(item));
+                paragraph(worded(item));
             }
         } else if (const auto* grid = std::get_if<TableBlock>(&block)) {
             isNarrow(grid->table) ? table(grid->table) : records(grid->table);

@@ -45,12 +45,12 @@ public:
         title_->setText(title);
         title_->setVisible(!title.isEmpty());
         first_->setText(plain(firstLineOf(headline)));
-        reason_->setText(plain(headline.second));
+        reason_->setText(worded(headline.second));
         assumption_->setText(plain(headline.assumption));
         assumption_->setToolTip(tooltip(toQt(analysis.runtime().wording.summary)));
-        notes_->setText(plain(join(headline.notes, " ")));
+        notes_->setText(worded(join(headline.notes, " ")));
         notes_->setVisible(!headline.notes.empty());
-        setAccessibleDescription(plain(sentenceOf(headline)));
+        setAccessibleDescription(worded(sentenceOf(headline)));
         QStringList exact = {accessibleDescription()};
         if (analysis.memory.fast) {
             exact << "Fast memory: " + exactSizeText(*analysis.memory.fast);
@@ -114,7 +114,9 @@ void VerdictBar::refresh() {
     const Analysis& analysis = workspace_.document.analysis();
     warnings_->setText("▲ " + toQt(counted(countOf(analysis.warnings), "warning")));
     warnings_->setVisible(!compares && !analysis.warnings.empty());
-    nextBroken_->setVisible(!compares && !analysis.plan.stages[analysis.worstStage()].fits);
+    const Stage& worst = analysis.plan.stages[analysis.worstStage()];
+    nextBroken_->setVisible(!compares && worst.troubled());
+    nextBroken_->setText(worst.fits ? "Next at risk" : "Next broken");
     remedies_->setVisible(!compares && analysis.verdict && analysis.verdict != Verdict::FitsFast &&
                           !analysis.lowerBoundsOnly);
     remedies_->setText(analysis.fits().value_or(false) ? "What would help?" : "What would fit?");

@@ -1,5 +1,8 @@
 #include "app/views/controls/what_if_bar.hpp"
 
+#include <algorithm>
+#include <iterator>
+
 #include "app/state/qt_text.hpp"
 #include "core/base/text.hpp"
 #include "core/settings/changes.hpp"
@@ -15,23 +18,22 @@ WhatIfBar::WhatIfBar(Workspace& workspace)
     setNames(this, "whatIfBar", "What-if");
     setTone(Tone::Caution);
     setToolTip(tooltip(toQt(meaningOf("what-if"))));
-    setLayout(
-        makeRow({text_, nullptr, save_, compare_, makeButton("Back", [this] { document_.back(); })},
-                {14, 2, 8, 3}));
+    setLayout(makeRow({text_, nullptr,
+                       makeButton("Edit…", [&workspace] { emit workspace.wishes.whatIfEditor(); }),
+                       save_, compare_, makeButton("Back", [this] { document_.back(); })},
+                      {14, 2, 8, 3}));
     hide();
     connect(&document_, &Document::requestChanged, this, &WhatIfBar::refresh);
 }
 
 void WhatIfBar::refresh() {
     const Settings& settings = document_.request().settings();
-    const std::optional<Preview>& preview = document_.preview();
-    setVisible(preview || settings.whatIf.any());
-    text_->setText(
-        "What-if: " +
-        plain(preview ? preview->title : join(modelChanges({.whatIf = settings.whatIf}), ", ")));
-    save_->setVisible(
-        settings.whatIf.rewrite || settings.whatIf == WhatIf{.int8Io = true} ||
-        (settings.whatIf.crop && settings.whatIf == WhatIf{.crop = settings.whatIf.crop}));
+    const Settings original = document_.original();
+    std::vector<std::string> changes = modelChanges(settings, original);
+    std::ranges::move(targetChanges(settings, original), std::back_inserter(changes));
+    setVisible(document_.showsWhatIf());
+    text_->setText("What-if: " + plain(changes.empty() ? "other options" : join(changes, ", ")));
+    save_->setVisible(!modelChanges(settings, original).empty() && settings.whatIf.keepsWeights());
     compare_->setVisible(document_.canCompareWhatIf());
 }
 

@@ -12,6 +12,9 @@
 #include "core/analysis/tile_geometry.hpp"
 #include "core/base/encoding.hpp"
 #include "core/base/text.hpp"
+#include "core/layout/short_names.hpp"
+#include "core/report/operator_topics.hpp"
+#include "core/report/stage_sentences.hpp"
 
 namespace fitscope::ui {
 namespace {
@@ -22,10 +25,46 @@ RichText::Piece termPiece(const QString& label, std::string_view term) {
     return {label, {}, toQt(meaningOf(term))};
 }
 
-RichText::Piece tensorLink(const std::string& name, TensorId id) {
-    return {plain(shortened(name, 25)), id == TensorId::None ? Item() : Item::ofTensor(id),
-            plain(shortened(name, 400))};
+// In one list, names are shortened so that they still differ.
+template <typename Items, typename Describe>
+std::vector<RichText::Piece> tensorLinks(const Items& items, const Describe& nameAndId) {
+    constexpr std::size_t kLongestName = 25;
+    std::vector<std::string> names;
+    std::vector<RichText::Piece> links;
+    for (const auto& item : items | std::views::take(kMostListed)) {
+        const auto [name, id] = nameAndId(item);
+        names.push_back(name);
+        links.push_back(
+            {{}, id == TensorId::None ? Item() : Item::ofTensor(id), plain(shortened(name, 400))});
+    }
+    names = distinctShortNames(names, kLongestName);
+    for (std::size_t at = 0; at < links.size(); ++at) {
+        links[at].text = plain(names[at]);
+    }
+    return links;
 }
+
+std::vector<RichText::Piece> tensorLinks(const Network& network, const std::vector<TensorId>& ids) {
+    return tensorLinks(ids, [&](TensorId id) { return std::pair(network.tensors[id].name, id); });
+}
+
+// Following the receptive field takes too long to be done for each frame of a drag.
+class FactsCache {
+public:
+    const Table& factsOf(const Analysis& analysis, OpId op) {
+        if (facts_ != analysis.facts || op_ != op) {
+            facts_ = analysis.facts;
+            op_ = op;
+            table_ = operatorFacts(analysis, op);
+        }
+        return table_;
+    }
+
+private:
+    std::shared_ptr<const ModelFacts> facts_;
+    OpId op_;
+    Table table_;
+};
 
 void writeRemainder(RichText& text, int count) {
     if (count > kMostListed) {
@@ -43,22 +82,27 @@ void writeOperatorLinks(RichText& text, const Network& network, const std::vecto
     writeRemainder(text, countOf(ops));
 }
 
-// The cause of the peak shows whatever is selected; other findings only where they apply.
+// Only those that apply. With nothing selected, the cause of the peak does.
 void writeFindings(RichText& text, const Analysis& analysis, Item item) {
     const OpRange ops = operatorsOf(analysis, item);
+    bool headed = false;
     for (const Finding& finding : analysis.findings) {
-        const bool first = &finding == &analysis.findings.front();
+        const bool peak = isOneOf(finding.kind, {FindingKind::Peak, FindingKind::ConcatPeak});
         const bool applies =
             item.kind == Item::Kind::Tensor
                 ? contains(finding.tensors, item.tensor)
                 : std::ranges::any_of(finding.operators, [&](OpId op) { return ops.holds(op); });
-        if (first) {
+        if (!applies && (item.any() || !peak)) {
+            continue;
+        }
+        if (peak) {
             text.heading(analysis.lowerBoundsOnly ? "The peak, as far as is known"
                                                   : "Why the peak");
+        } else if (!headed) {
+            text.heading("Worth knowing");
         }
-        if (first || applies) {
-            text.finding(analysis, finding);
-        }
+        headed = true;
+        text.finding(analysis, finding);
     }
 }
 
@@ -68,19 +112,18 @@ void writeBuffers(RichText& text, const Analysis& analysis, OpRange ops, Memory 
         return;
     }
     text.heading(pool == Memory::Fast ? "In fast memory" : "In the slow pool");
-    for (const int index : alive | std::views::take(kMostListed)) {
-        const Buffer& buffer = analysis.plan.buffers[index];
-        text.barRow(tensorLink(buffer.name, buffer.tensor), buffer.bytes,
-                    analysis.plan.buffers[alive.front()].bytes);
+    const std::vector<Buffer>& buffers = analysis.plan.buffers;
+    const auto links =
+        tensorLinks(alive, [&](int at) { return std::pair(buffers[at].name, buffers[at].tensor); });
+    for (std::size_t at = 0; at < links.size(); ++at) {
+        text.barRow(links[at], buffers[alive[at]].bytes, buffers[alive.front()].bytes);
     }
     writeRemainder(text, countOf(alive));
 }
 
-void writeStage(RichText& text, const Analysis& analysis, Item item) {
-    const int index = analysis.plan.stageOf(item.op);
-    const Stage& stage = analysis.plan.stages[index];
-    text.paragraph(plain(capitalised(tileCaption(analysis, index))));
-    text.paragraph("Needs " + toQt(qualifiedSize(analysis, stage.fastBytes)) + " of fast memory.");
+void writeNeed(RichText& text, const Analysis& analysis, const Stage& stage) {
+    text.heading("Needs " + toQt(qualifiedSize(analysis, stage.fastBytes)) +
+                 (analysis.memory.bounds ? " of RAM" : " of fast memory"));
     // In exact bytes, so that they add up.
     for (const auto& [name, bytes] : stage.parts()) {
         if (bytes > 0) {
@@ -91,13 +134,13 @@ void writeStage(RichText& text, const Analysis& analysis, Item item) {
     if (stage.fastBytes > 0) {
         text.row({{"In all"}, {toQt(formatExactSize(stage.fastBytes))}});
     }
-    std::vector<OpId> ops(stage.ops.size());
-    std::iota(ops.begin(), ops.end(), stage.ops.first);
-    writeOperatorLinks(text, analysis.network(), ops);
-    writeFindings(text, analysis, item);
+}
+
+void writeStageMemory(RichText& text, const Analysis& analysis, const Stage& stage) {
+    writeNeed(text, analysis, stage);
     writeBuffers(text, analysis, stage.ops, Memory::Fast);
     writeBuffers(text, analysis, stage.ops, Memory::Slow);
-    if (stage.traffic) {
+    if (stage.traffic && analysis.runtime().tiles) {
         text.heading("For each inference");
         text.sizeRow(termPiece("Slow writes", "traffic"), stage.traffic->written);
         text.sizeRow(termPiece("Slow reads", "traffic"), stage.traffic->read);
@@ -110,8 +153,8 @@ void writeTensors(RichText& text, const QString& heading, const Network& network
     if (!ids.empty()) {
         text.heading(heading);
     }
-    for (const TensorId id : ids | std::views::take(kMostListed)) {
-        text.links({tensorLink(network.tensors[id].name, id), {shapeText(network.tensors[id])}});
+    for (const RichText::Piece& link : tensorLinks(network, ids)) {
+        text.links({link, {shapeText(network.tensors[link.item.tensor])}});
     }
     writeRemainder(text, countOf(ids));
 }
@@ -123,38 +166,71 @@ void writeAlive(RichText& text, const Analysis& analysis, OpId op) {
                              [&](TensorId id) { return network.tensors[id].bytes(); });
     text.heading("Alive here, unscheduled: " + QString(analysis.lowerBoundsOnly ? "≥ " : "") +
                  sizeText(analysis.facts->liveBytes[op]));
-    for (const TensorId id : alive | std::views::take(kMostListed)) {
-        const Tensor& tensor = network.tensors[id];
+    for (const RichText::Piece& link : tensorLinks(network, alive)) {
+        const Tensor& tensor = network.tensors[link.item.tensor];
         if (tensor.shape) {
-            text.barRow(tensorLink(tensor.name, id), tensor.bytes(),
-                        network.tensors[alive.front()].bytes());
+            text.barRow(link, tensor.bytes(), network.tensors[alive.front()].bytes());
         } else {
-            text.row({tensorLink(tensor.name, id), {}, {"unknown"}});
+            text.row({link, {}, {"unknown"}});
         }
     }
     writeRemainder(text, countOf(alive));
 }
 
-void writeOperator(RichText& text, const Analysis& analysis, Item item) {
+void writeTrouble(RichText& text, const Analysis& analysis, OpId op) {
+    if (const std::string trouble = troubleSentence(analysis, analysis.plan.stageOf(op));
+        !trouble.empty()) {
+        text.paragraph(plain(trouble));
+    }
+}
+
+void writeOwnFacts(RichText& text, const Analysis& analysis, OpId index, FactsCache& cache) {
     const Network& network = analysis.network();
-    const Operator& op = network.operators[item.op];
+    const Operator& op = network.operators[index];
     if (!op.name.empty() || !op.fused.empty()) {
         text.remark(plain(shortened(op.name, 400)) +
                     (op.fused.empty() ? "" : "  + " + plain(listInWords(op.fusedNames()))));
     }
-    const Item stage = Item::ofStageAt(item.op);
-    text.links({{titleOf(analysis, stage), stage},
-                {plain(capitalised(tileCaption(analysis, analysis.plan.stageOf(item.op))))}});
-    writeFindings(text, analysis, item);
-    writeAlive(text, analysis, item.op);
+    for (const std::vector<Cell>& row : cache.factsOf(analysis, index).rows) {
+        text.row(
+            {termPiece(toQt(row[0].text), row[0].text == "MACs" ? "MACs" : lowercase(row[0].text)),
+             {plain(row[1].text)}});
+    }
     writeTensors(text, "Reads", network, op.inputs);
     writeTensors(text, "Makes", network, op.outputs);
-    if (op.macs > 0 || !op.weights.empty()) {
-        text.heading("Work");
-        text.row({termPiece("MACs", "MACs"),
-                  {op.reach == Reach::Unsized ? "unknown" : toQt(formatMagnitude(op.macs))}});
-        text.sizeRow({"Weights"}, network.weightBytes(op));
+}
+
+void writeOperator(RichText& text, const Analysis& analysis, Item item, FactsCache& cache) {
+    const int index = analysis.plan.stageOf(item.op);
+    writeOwnFacts(text, analysis, item.op, cache);
+    writeFindings(text, analysis, item);
+    text.blocks(nodesTopic(analysis, item.op));
+    const Item stage = Item::ofStageAt(item.op);
+    text.heading("In the plan");
+    text.links(
+        {{titleOf(analysis, stage), stage}, {plain(capitalised(tileCaption(analysis, index)))}});
+    writeTrouble(text, analysis, item.op);
+    writeAlive(text, analysis, item.op);
+}
+
+// A stage of one operator is that operator, too.
+void writeStage(RichText& text, const Analysis& analysis, Item item, FactsCache& cache) {
+    const int index = analysis.plan.stageOf(item.op);
+    const Stage& stage = analysis.plan.stages[index];
+    writeTrouble(text, analysis, item.op);
+    if (analysis.runtime().tiles || analysis.facts->regionOf(item.op) != nullptr) {
+        text.paragraph(plain(capitalised(tileCaption(analysis, index))));
     }
+    if (stage.ops.size() == 1) {
+        writeOwnFacts(text, analysis, item.op, cache);
+    } else {
+        std::vector<OpId> ops(stage.ops.size());
+        std::iota(ops.begin(), ops.end(), stage.ops.first);
+        writeOperatorLinks(text, analysis.network(), ops);
+    }
+    writeFindings(text, analysis, item);
+    writeStageMemory(text, analysis, stage);
+    text.blocks(stage.ops.size() == 1 ? nodesTopic(analysis, item.op) : Blocks());
 }
 
 void writeTensor(RichText& text, const Analysis& analysis, Item item) {
@@ -184,16 +260,16 @@ void writeTensor(RichText& text, const Analysis& analysis, Item item) {
     writeFindings(text, analysis, item);
 }
 
-void writeItem(RichText& text, const Analysis& analysis, Item item) {
+void writeItem(RichText& text, const Analysis& analysis, Item item, FactsCache& cache) {
     switch (item.kind) {
         case Item::Kind::Operator:
-            writeOperator(text, analysis, item);
+            writeOperator(text, analysis, item, cache);
             break;
         case Item::Kind::Tensor:
             writeTensor(text, analysis, item);
             break;
         case Item::Kind::Stage:
-            writeStage(text, analysis, item);
+            writeStage(text, analysis, item, cache);
             break;
         case Item::Kind::None:
             text.remark("Click an operator, a tensor or a stage in any view.");
@@ -210,13 +286,16 @@ QWidget* makeInspector(Workspace& workspace) {
     auto* title = new LineLabel("inspected", LineLabel::Style::Bold, 1.1);
     title->setContentsMargins(10, 8, 10, 0);
     auto* tile = new TileView(workspace);
-    auto* details = new TextPane(workspace, "inspector", "Inspector", [&workspace](RichText& text) {
-        writeItem(text, workspace.document.analysis(), workspace.selection.selected());
-    });
+    auto* details = new TextPane(workspace, "inspector", "Inspector",
+                                 [&workspace, cache = FactsCache()](RichText& text) mutable {
+                                     writeItem(text, workspace.document.analysis(),
+                                               workspace.selection.selected(), cache);
+                                 });
     QVBoxLayout* column = makeColumn(inspector);
     column->addWidget(title);
-    column->addWidget(tile);
     column->addWidget(details, 1);
+    column->addWidget(tile);
+    inspector->setFocusProxy(details);
     QObject::connect(&workspace.selection, &Selection::changed, inspector, [=, &workspace] {
         const Analysis& analysis = workspace.document.analysis();
         const Item item = workspace.selection.selected();

@@ -8,6 +8,9 @@
 #include "app/views/base/canvas_view.hpp"
 #include "app/views/base/study_pane.hpp"
 #include "app/views/base/text_pane.hpp"
+#include "app/views/controls/target_pickers.hpp"
+#include "core/analysis/requests.hpp"
+#include "core/boards/boards.hpp"
 #include "core/report/topics.hpp"
 
 namespace fitscope::ui {
@@ -41,6 +44,7 @@ class DiagnosisPane : public StudyPane {
 public:
     explicit DiagnosisPane(Workspace& workspace)
         : StudyPane(workspace, "Reading the log"),
+          boards_(new QWidget),
           pool_(new QComboBox),
           build_(new BuildView(workspace, diagnosis_, pool_)),
           text_(new TextPane(workspace, "diagnosis", "Explanation",
@@ -48,6 +52,10 @@ public:
         setNames(pool_, "buildPool", "The build's pool");
         auto* content = new QWidget;
         QVBoxLayout* column = makeColumn(content);
+        QVBoxLayout* offers = makeColumn(boards_);
+        offers->setContentsMargins(10, 0, 10, 4);
+        offers->setSpacing(4);
+        column->addWidget(boards_);
         column->addWidget(pool_);
         column->addWidget(build_);
         column->addWidget(text_, 1);
@@ -56,8 +64,13 @@ public:
     }
 
 protected:
-    [[nodiscard]] JobLane::Work workFor(const AnalyzerPtr& analyzer,
-                                        const Settings& settings) override {
+    // A log belongs to the model that was compiled, whatever is being tried since.
+    [[nodiscard]] Settings question() const override {
+        const Document& document = workspace().document;
+        return originalOf(document.settingsBeforePreview(), document.analyzer()->imported());
+    }
+
+    JobLane::Work workFor(const AnalyzerPtr& analyzer, const Settings& settings) override {
         return [=, this, log = workspace().notebook.log()](const JobLane::Job& job) {
             const Result<Diagnosis> result =
                 log.trimmed().isEmpty()
@@ -86,6 +99,36 @@ private:
         pool_->setVisible(pool_->count() > 1);
         build_->setVisible(pool_->count() > 0);
         text_->rewrite();
+        followRuntime();
+    }
+
+    // A log from an NPU's compiler says which runtime the user has, and which boards.
+    void followRuntime() {
+        Document& document = workspace().document;
+        qDeleteAll(boards_->findChildren<QWidget*>(Qt::FindDirectChildrenOnly));
+        boards_->hide();
+        if (!diagnosis_.analysis || diagnosis_.tool.empty()) {
+            return;
+        }
+        const Runtime& runtime = diagnosis_.analysis->runtime();
+        const std::optional<Board> own = document.original().target.board;
+        if (workspace().notebook.takeNewLog() && runtime.npu) {
+            useRuntime(document, runtime.name);
+        }
+        if (!runtime.npu || (own && own->npu == runtime.npu)) {
+            return;
+        }
+        boards_->layout()->addWidget(makeParagraph("This log is from the " +
+                                                       toQt(runtime.wording.title) +
+                                                       " compiler. Which board is yours?",
+                                                   LineLabel::Style::Bold));
+        for (const Board& board : builtInBoards()) {
+            if (board.npu == runtime.npu && board.runtime == runtime.name) {
+                boards_->layout()->addWidget(makeButton(
+                    menuText(board.name), [&document, board] { useBoard(document, board); }));
+            }
+        }
+        boards_->show();
     }
 
     void write(RichText& text) const {
@@ -109,6 +152,7 @@ private:
     }
 
     Diagnosis diagnosis_;
+    QWidget* boards_;
     QComboBox* pool_;
     BuildView* build_;
     TextPane* text_;

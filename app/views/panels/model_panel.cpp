@@ -22,7 +22,7 @@ void writeModel(RichText& text, const Analysis& analysis) {
         text.heading("▲ Warnings", kWarningsAnchor);
     }
     for (const std::string& warning : analysis.warnings) {
-        text.paragraph(plain(warning));
+        text.paragraph(worded(warning));
     }
     if (!analysis.findings.empty()) {
         text.heading("Findings");

@@ -1,106 +1,102 @@
 #include "app/views/panels/remedies_panel.hpp"
 
-#include <QClipboard>
-#include <QGuiApplication>
+#include <QHeaderView>
 #include <QScrollArea>
+#include <QTimer>
 #include <QToolButton>
 
 #include "app/state/qt_text.hpp"
-#include "app/views/base/notice_bar.hpp"
-#include "core/report/topics.hpp"
+#include "app/views/base/table_view.hpp"
+#include "app/views/panels/remedy_card.hpp"
+#include "core/report/remedy_topics.hpp"
 
 namespace fitscope::ui {
 namespace {
 
-QPushButton* makePreviewButton(Document& document, const Remedy& remedy) {
-    const Settings settings = remedy.result->settings;
-    const auto previewed = [&document, settings] {
-        return document.preview() && document.request().settings() == settings;
-    };
-    QPushButton* button = makeButton("Preview", [=, &document, title = remedy.title] {
-        if (previewed()) {
-            document.back();
-        } else {
-            document.startPreview(settings, title);
+void bringIntoView(QWidget* widget) {
+    for (QWidget* outer = widget; outer != nullptr; outer = outer->parentWidget()) {
+        if (auto* scroller = qobject_cast<QScrollArea*>(outer)) {
+            scroller->ensureWidgetVisible(widget, 0, 8);
         }
-    });
-    const auto refresh = [=] { button->setText(previewed() ? "Back" : "Preview"); };
-    QObject::connect(&document, &Document::requestChanged, button, refresh);
-    refresh();
-    button->setAccessibleDescription(plain(remedy.title));
-    return button;
+    }
 }
 
-QPushButton* makeSaveButton(Workspace& workspace, const Remedy& remedy) {
-    return makeButton("Save…",
-                      [&workspace, settings = remedy.result->settings, title = remedy.title] {
-                          workspace.document.startPreview(settings, title);
-                          emit workspace.wishes.fittedModel();
-                      });
-}
-
-QWidget* makeRemedyCard(Workspace& workspace, const Analysis& before, const Remedy& remedy) {
-    const RemedyBlock block = remedyBlock(before, remedy);
-    auto* card = new TonedStrip;
-    setNames(card, "remedy", plain(block.title));
-    card->setTone(block.verdict.tone);
-    auto* column = new QVBoxLayout(card);
-    column->setContentsMargins(12, 6, 8, 7);
-    column->setSpacing(3);
-    column->addWidget(makeParagraph(plain(block.title), LineLabel::Style::Bold));
-    column->addWidget(makeParagraph(plain(block.verdict.text)));
-    column->addWidget(makeParagraph(plain(block.text), LineLabel::Style::Muted));
-    if (!remedy.result) {
-        return card;
-    }
-    auto* figures = new QGridLayout;
-    figures->setVerticalSpacing(1);
-    figures->setColumnStretch(1, 1);
-    for (const Change& change : changesBetween(before, *remedy.result)) {
-        auto* label = new LineLabel("figure", LineLabel::Style::Muted, 0.92);
-        auto* move = new LineLabel("move", LineLabel::Style::Regular, 0.92);
-        label->setText(plain(change.label));
-        move->setText(plain(change.before + " → " + change.after));
-        move->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
-        const int row = figures->rowCount();
-        figures->addWidget(label, row, 0);
-        figures->addWidget(move, row, 1);
-    }
-    column->addLayout(figures);
-    const QString options = toQt(block.options);
-    QPushButton* copy =
-        makeButton("Copy options", [options] { QGuiApplication::clipboard()->setText(options); });
-    copy->setToolTip(tooltip(options));
-    QHBoxLayout* buttons = makeRow({makePreviewButton(workspace.document, remedy), copy, nullptr});
-    if (remedy.result->settings.whatIf.rewrite && remedy.result->hasWorkingPlan()) {
-        buttons->insertWidget(1, makeSaveButton(workspace, remedy));
-    }
-    column->addLayout(buttons);
-    return card;
-}
-
-void addUnhelpful(QVBoxLayout* column, const std::vector<Remedy>& unhelpful) {
+QToolButton* makeFold(const QString& name, const QString& text, std::size_t count) {
     auto* fold = new QToolButton;
-    setNames(fold, "unhelpful", "Changes that do not help");
-    fold->setText(QString("Does not help (%1)").arg(unhelpful.size()));
+    setNames(fold, name, text);
+    fold->setText(QString("%1 (%2)").arg(text).arg(count));
     fold->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
     fold->setArrowType(Qt::RightArrow);
     fold->setAutoRaise(true);
     fold->setCheckable(true);
+    if (count == 0) {
+        fold->hide();
+    }
+    QObject::connect(fold, &QToolButton::toggled, fold, [fold](bool open) {
+        fold->setArrowType(open ? Qt::DownArrow : Qt::RightArrow);
+    });
+    return fold;
+}
+
+// One table, and under it the card of the row that is picked.
+void addChoices(QVBoxLayout* column, Workspace& workspace,
+                const std::shared_ptr<const Advice>& advice) {
+    const auto hardware =
+        std::ranges::count(advice->remedies, RemedyGroup::Hardware, &Remedy::group);
+    auto* table = new TableView(workspace, "changes", "All changes");
+    table->setWordWrap(true);
+    table->setTextElideMode(Qt::ElideRight);
+    table->verticalHeader()->setDefaultSectionSize((2 * table->fontMetrics().height()) + 4);
+    table->setMinimumWidth(0);
+    QToolButton* fold = makeFold("hardware", "Other hardware", hardware);
+    const auto fill = [=](bool withHardware) {
+        table->setTable(remedyTable(*advice), {}, [=](int row) {
+            return withHardware || advice->remedies[row].group != RemedyGroup::Hardware;
+        });
+        table->fitTo(0, countOf(advice->remedies));
+    };
+    fold->setChecked(hardware == countOf(advice->remedies));
+    fill(fold->isChecked());
+    QObject::connect(fold, &QToolButton::toggled, table, fill);
+
+    auto* detail = new QWidget;
+    QVBoxLayout* place = makeColumn(detail);
+    QObject::connect(table, &TableView::picked, detail, [=, &workspace](int row) {
+        qDeleteAll(detail->findChildren<QWidget*>(Qt::FindDirectChildrenOnly));
+        QWidget* card = makeRemedyCard(workspace, *advice->before, advice->remedies[row], false);
+        place->addWidget(card);
+        QTimer::singleShot(0, card, [card] { bringIntoView(card); });
+    });
+    QObject::connect(table, &TableView::opened, table, [=, &workspace](int row) {
+        Document& document = workspace.document;
+        document.startPreview(withChanges(document.request().settings(),
+                                          advice->remedies[row].result->settings,
+                                          advice->before->settings));
+    });
+
+    column->addWidget(makeParagraph("Pick a change to see what it takes. As it is: " +
+                                        plain(presentFigures(*advice->before)) + ".",
+                                    LineLabel::Style::Muted));
+    column->addWidget(table);
+    column->addLayout(makeRow({fold, nullptr, makeButton("Combine changes…", [&workspace] {
+                                   emit workspace.wishes.whatIfEditor();
+                               })}));
+    column->addWidget(detail);
+}
+
+void addUnhelpful(QVBoxLayout* column, const std::vector<Remedy>& unhelpful) {
+    QToolButton* fold = makeFold("unhelpful", "Does not help", unhelpful.size());
     auto* list = new QWidget;
     QVBoxLayout* entries = makeColumn(list);
     for (const Remedy& remedy : unhelpful) {
-        entries->addWidget(makeParagraph(plain(remedy.title), LineLabel::Style::Bold));
-        entries->addWidget(makeParagraph(plain(remedy.text), LineLabel::Style::Muted));
+        entries->addWidget(makeParagraph(worded(remedy.title), LineLabel::Style::Bold));
+        entries->addWidget(makeParagraph(worded(remedy.text), LineLabel::Style::Muted));
         entries->addSpacing(8);
     }
     column->addWidget(fold);
     column->addWidget(list);
     list->hide();
-    QObject::connect(fold, &QToolButton::toggled, list, [=](bool open) {
-        fold->setArrowType(open ? Qt::DownArrow : Qt::RightArrow);
-        list->setVisible(open);
-    });
+    QObject::connect(fold, &QToolButton::toggled, list, &QWidget::setVisible);
 }
 
 }  // namespace
@@ -134,22 +130,13 @@ void RemediesPanel::present(const Advice& advice) {
     cards->setBackgroundRole(QPalette::Base);
     auto* column = new QVBoxLayout(cards);
     column->setSpacing(8);
-    if (advice.best(1).empty()) {
+    if (const Remedy* recommended = advice.recommended()) {
+        column->addWidget(makeRemedyCard(workspace(), *advice.before, *recommended, true));
+    } else {
         column->addWidget(makeParagraph(plain(noRemedySentence(*advice.before))));
     }
-    for (const bool retraining : {false, true}) {
-        if (std::ranges::find(advice.remedies, retraining, &Remedy::retraining) !=
-            advice.remedies.end()) {
-            column->addWidget(makeParagraph(retraining ? "Needs retraining" : "No retraining",
-                                            LineLabel::Style::Bold));
-        }
-        for (const Remedy& remedy : advice.remedies) {
-            if (remedy.retraining == retraining) {
-                column->addWidget(makeRemedyCard(workspace(), *advice.before, remedy));
-            }
-        }
-    }
     if (!advice.remedies.empty()) {
+        addChoices(column, workspace(), std::make_shared<const Advice>(advice));
         column->addWidget(makeParagraph(toQt(kAccuracyCaveat), LineLabel::Style::Muted));
     }
     if (!advice.unhelpful.empty()) {

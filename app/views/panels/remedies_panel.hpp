@@ -7,7 +7,8 @@ class QScrollArea;
 
 namespace fitscope::ui {
 
-// A card for each change that was planned. It stays as it is while one of them is previewed.
+// The recommended change, over a table of all that were planned. It stays as it is while some of
+// them are previewed.
 class RemediesPanel : public StudyPane {
 public:
     explicit RemediesPanel(Workspace& workspace);

@@ -67,12 +67,12 @@ Result<Table> againstRival(const std::string& rival, const Analyzer& analyzer,
     });
 }
 
-bool touchesBrokenStage(const Analysis& analysis, Item item) {
+bool touchesTrouble(const Analysis& analysis, Item item) {
     const OpRange ops = operatorsOf(analysis, item);
     const Plan& plan = analysis.plan;
-    return !std::all_of(plan.stages.begin() + plan.stageOf(ops.first),
-                        plan.stages.begin() + plan.stageOf(ops.last) + 1,
-                        std::mem_fn(&Stage::fits));
+    return std::any_of(plan.stages.begin() + plan.stageOf(ops.first),
+                       plan.stages.begin() + plan.stageOf(ops.last) + 1,
+                       std::mem_fn(&Stage::troubled));
 }
 
 }  // namespace
@@ -81,7 +81,7 @@ TablePane::TablePane(Workspace& workspace)
     : workspace_(workspace),
       kind_(new QComboBox),
       filter_(new QLineEdit),
-      brokenOnly_(new QCheckBox("Broken only")),
+      brokenOnly_(new QCheckBox("Broken or at risk")),
       table_(new TableView(workspace, "table", "Table")),
       pages_(new QStackedWidget) {
     setNames(kind_, "tableKind", "What the table lists");
@@ -154,7 +154,7 @@ void TablePane::refresh() {
     static constexpr std::array kMakers = {stageTable, operatorTable, tensorTable};
     const Analysis& analysis = workspace_.document.analysis();
     table_->setTable(kMakers.at(kind_->currentIndex())(analysis), filter_->text(), [&](int source) {
-        return !brokenOnly_->isChecked() || touchesBrokenStage(analysis, itemOf(source));
+        return !brokenOnly_->isChecked() || touchesTrouble(analysis, itemOf(source));
     });
     markSelection();
 }

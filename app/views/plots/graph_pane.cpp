@@ -72,6 +72,14 @@ GraphPane::GraphPane(Workspace& workspace)
          makeZoomButton("Fit", "Show the whole model", [&workspace] { workspace.viewport.fit(); })},
         {8, 2, 6, 3});
     tools->setStretchFactor(legend_, 1);
+    QToolButton* expand = makeZoomButton(
+        "Expand", "Give the graph the whole window (F11)",
+        [&workspace] { workspace.viewport.setGraphAlone(!workspace.viewport.graphAlone()); });
+    expand->setObjectName("expand");
+    expand->setCheckable(true);
+    tools->addWidget(expand);
+    connect(&workspace.viewport, &Viewport::graphAloneChanged, expand,
+            [expand, &workspace] { expand->setChecked(workspace.viewport.graphAlone()); });
     QVBoxLayout* column = makeColumn(this);
     column->addLayout(tools);
     column->addWidget(new OperatorView(workspace, "graph", "Graph", paintGraph), 1);
@@ -121,7 +129,7 @@ void GraphPane::refresh() {
     hitCount_->setText(hitCountText(workspace_.selection));
     const OperatorAxis axis = axisAcross(workspace_, rect());
     const Detail detail = detailAt(axis.columnWidth());
-    legend_->setText(detail < Detail::Letters ? "Scroll to zoom in and read the operators."
+    legend_->setText(detail < Detail::Letters ? "Click a group to open it, or scroll to zoom in."
                                               : codeLegend(network, axis.visible(), detail));
     const std::optional<OpId> end = farEnd();
     farEnd_->setVisible(end.has_value());

@@ -20,18 +20,32 @@ void placeSwitch(QComboBox* choice, QWidget* view) {
     QObject::connect(choice, &QComboBox::currentIndexChanged, view, qOverload<>(&QWidget::update));
 }
 
+// Until the user picks one for a model, the switch shows the choice that suits its analysis.
+void followAnalysis(QComboBox* choice, Document& document, int (*suited)(const Analysis&)) {
+    const auto picked = std::make_shared<bool>(false);
+    QObject::connect(choice, &QComboBox::activated, choice, [picked] { *picked = true; });
+    QObject::connect(&document, &Document::modelOpened, choice, [picked] { *picked = false; });
+    QObject::connect(&document, &Document::snapshotChanged, choice, [=, &document] {
+        if (!*picked) {
+            choice->setCurrentIndex(suited(document.analysis()));
+        }
+    });
+}
+
 }  // namespace
 
 QWidget* makeMemoryPane(Workspace& workspace) {
     auto* measure = new QComboBox;
     setNames(measure, "measure", "What the bars measure");
-    measure->addItems({"Fast", "Slow", "Traffic"});
+    measure->addItems({"Fast", "Slow", "Traffic", "Flash", "MACs"});
     auto* view = new OperatorView(
         workspace, "memory", "Memory",
         [measure](Canvas& canvas, const QRectF& area, const Scene& scene) {
             paintMemory(canvas, area, scene, static_cast<Measure>(measure->currentIndex()));
         });
     placeSwitch(measure, view);
+    followAnalysis(measure, workspace.document,
+                   [](const Analysis& analysis) { return static_cast<int>(measureFor(analysis)); });
     return view;
 }
 
@@ -45,14 +59,9 @@ QWidget* makeLifetimePane(Workspace& workspace) {
                                                      static_cast<Memory>(pool->currentIndex()));
                                   });
     placeSwitch(pool, view);
-    // Until the user picks one, it shows the pool that holds more.
-    const auto following =
-        QObject::connect(&workspace.document, &Document::snapshotChanged, pool, [pool, &workspace] {
-            const Plan& plan = workspace.document.analysis().plan;
-            pool->setCurrentIndex(plan.slowBytes > plan.fastBytes ? 1 : 0);
-        });
-    QObject::connect(pool, &QComboBox::activated, pool,
-                     [following] { QObject::disconnect(following); });
+    followAnalysis(pool, workspace.document, [](const Analysis& analysis) {
+        return analysis.plan.slowBytes > analysis.plan.fastBytes ? 1 : 0;
+    });
     return view;
 }
 

@@ -32,7 +32,8 @@ void OperatorView::paint(Canvas& canvas, const QRectF& area) {
         const Selection& selection = workspace().selection;
         painter_(canvas, area,
                  {document().snapshot().get(), document().variant(), workspace().viewport.span(),
-                  selection.selected(), selection.hovered(), selection.hits()});
+                  selection.selected(), selection.hovered(), selection.hits(),
+                  workspace().viewport.shut()});
     }
 }
 
@@ -46,6 +47,8 @@ void OperatorView::mouseMoveEvent(QMouseEvent* event) {
     const double x = event->position().x();
     if (!heldAt_) {
         workspace().selection.hover(itemAt(event->position()));
+        const int spot = spotAt(event->position());
+        setCursor(spot != kNone && spots()[spot].group ? Qt::PointingHandCursor : Qt::ArrowCursor);
     } else if (panning_ || std::abs(x - *heldAt_) > 4) {
         const Span span = workspace().viewport.span();
         workspace().viewport.pan(columnAt(*heldAt_, span) - columnAt(x, span));
@@ -57,7 +60,15 @@ void OperatorView::mouseMoveEvent(QMouseEvent* event) {
 
 void OperatorView::mouseReleaseEvent(QMouseEvent* event) {
     if (heldAt_ && !panning_) {
-        workspace().selection.select(itemAt(event->position()));
+        const int at = spotAt(event->position());
+        const Spot spot = at == kNone ? Spot() : spots()[at];
+        if (!spot.group) {
+            workspace().selection.select(itemAt(event->position()));
+        } else if (spot.closes) {
+            workspace().viewport.setShut(*spot.group, true);
+        } else {
+            openGroup(workspace(), *spot.group);
+        }
     }
     heldAt_.reset();
     panning_ = false;
@@ -122,6 +133,32 @@ void Minimap::mouseMoveEvent(QMouseEvent* event) {
     if (event->buttons().testFlag(Qt::LeftButton)) {
         workspace().viewport.centreOn(
             columnAt(event->position().x(), workspace().viewport.whole()));
+    }
+}
+
+void openGroup(Workspace& workspace, OpRange group) {
+    const Document& document = workspace.document;
+    const std::vector<int>& columns = document.snapshot()->arrangement->columns[document.variant()];
+    if (contains(workspace.viewport.shut(), group)) {
+        workspace.viewport.setShut(group, false);
+    } else if (group.last < countOf(columns)) {
+        workspace.viewport.frame(columns[group.first], columns[group.last]);
+    }
+}
+
+void toggleSelectedGroup(Workspace& workspace) {
+    const Document& document = workspace.document;
+    const OpId op = operatorsOf(document.analysis(), workspace.selection.selected()).first;
+    std::optional<OpRange> innermost;
+    for (const GraphGroup& group : document.snapshot()->arrangement->groups[document.variant()]) {
+        if (group.ops.holds(op) && contains(workspace.viewport.shut(), group.ops)) {
+            workspace.viewport.setShut(group.ops, false);
+            return;
+        }
+        innermost = group.ops.holds(op) ? group.ops : innermost;
+    }
+    if (innermost) {
+        workspace.viewport.setShut(*innermost, true);
     }
 }
 

@@ -39,6 +39,10 @@ protected:
     void mouseMoveEvent(QMouseEvent* event) override;
 };
 
+// Opens a closed group of the variant that is shown, by zooming in if that is what it takes.
+void openGroup(Workspace& workspace, OpRange group);
+// Opens the group around the selection if the user has closed it, and otherwise closes it.
+void toggleSelectedGroup(Workspace& workspace);
 // Zooms about the selection if it is in view, and otherwise about the middle.
 void zoomByKey(Workspace& workspace, double factor);
 

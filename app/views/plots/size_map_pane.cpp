@@ -8,6 +8,7 @@
 #include "app/state/qt_text.hpp"
 #include "app/views/base/canvas_view.hpp"
 #include "core/base/cancel.hpp"
+#include "core/base/limits.hpp"
 
 namespace fitscope::ui {
 namespace {
@@ -45,6 +46,7 @@ public:
     explicit SizeMapView(Workspace& workspace) : FigureView(workspace, "size-map", "Size map") {
         setCursor(Qt::PointingHandCursor);
         connect(&document(), &Document::requestChanged, this, qOverload<>(&QWidget::update));
+        connect(&document(), &Document::snapshotChanged, this, qOverload<>(&QWidget::update));
     }
 
     void setMap(const SizeMap& map) {
@@ -61,7 +63,7 @@ public:
 protected:
     void paint(Canvas& canvas, const QRectF& area) override {
         if (!sizes_.cells.empty()) {
-            paintSizeMap(canvas, area, sizes_, previewedCell());
+            paintSizeMap(canvas, area, sizes_, fast(), previewedCell());
         }
     }
 
@@ -87,13 +89,15 @@ protected:
     }
 
 private:
-    [[nodiscard]] Settings settingsOf(int cell) const {
-        return sizes_.map.settingsAt(cell % sizes_.columns(), cell / sizes_.columns());
+    [[nodiscard]] Bytes fast() const {
+        return document().settingsBeforePreview().target.budgets.fast.value_or(
+            limits::kBudgetBytes);
     }
 
     [[nodiscard]] int previewedCell() const {
+        const Bytes budget = fast();
         for (int cell = 0; document().preview() && cell < countOf(sizes_.cells); ++cell) {
-            if (settingsOf(cell) == document().request().settings()) {
+            if (sizes_.settingsOf(cell, budget) == document().request().settings()) {
                 return cell;
             }
         }
@@ -105,8 +109,8 @@ private:
             return;
         }
         const std::optional<SizeCell>& planned = sizes_.cells[cell];
-        if (!planned || planned->verdict) {
-            document().startPreview(settingsOf(cell), sizes_.titleOf(cell).toStdString());
+        if (!planned || !planned->steps.empty()) {
+            document().startPreview(sizes_.settingsOf(cell, fast()));
         }
     }
 
@@ -125,16 +129,21 @@ SizeMapPane::SizeMapPane(Workspace& workspace)
     setContent(content);
 }
 
+// The cells hold at every fast budget, so a drag does not plan them again.
 Settings SizeMapPane::question() const {
-    return workspace().document.settingsBeforePreview();
+    Settings settings = workspace().document.settingsBeforePreview();
+    if (settings.target.budgets.fast) {
+        settings.target.budgets.fast = limits::kBudgetBytes;
+    }
+    return settings;
 }
 
 JobLane::Work SizeMapPane::workFor(const AnalyzerPtr& analyzer, const Settings& settings) {
     return [=, this](const JobLane::Job& job) {
         const Result<SizeMap> map =
-            settings.target.budgets.any()
+            settings.target.budgets.fast
                 ? layOutSizeMap(*analyzer->fork(), settings, job.stop)
-                : badInput("choose a board or a budget to see which sizes fit it.");
+                : badInput("choose a board or a fast budget to see which sizes fit it.");
         job.deliver([this, map] {
             if (accept(map)) {
                 view_->setMap(*map);

@@ -4,13 +4,14 @@
 #include <algorithm>
 
 #include "app/figures/tile_figure.hpp"
+#include "app/state/qt_text.hpp"
 #include "core/analysis/tile_geometry.hpp"
 
 namespace fitscope::ui {
 
 TileView::TileView(Workspace& workspace) : FigureView(workspace, "tile", "Tile") {
     setMouseTracking(true);
-    setFixedHeight((fontMetrics().height() * 4) + 90);
+    setFixedHeight((fontMetrics().height() * 5) + 94);
 }
 
 void TileView::showStageAt(OpId op) {
@@ -21,7 +22,16 @@ void TileView::showStageAt(OpId op) {
 
 void TileView::paint(Canvas& canvas, const QRectF& area) {
     if (document().snapshot()) {
-        output_ = paintTile(canvas, area, document().analysis(), stage(), position_);
+        const Analysis& analysis = document().analysis();
+        const Stage& own = analysis.plan.stages[stage()];
+        QRectF rest = area;
+        canvas.line(area.topLeft(), area.topRight(), canvas.theme().rule());
+        const QString title = own.tile ? QString("A tile of stage %1 (%2)")
+                                             .arg(QString::number(stage()),
+                                                  plain(stageTypes(analysis.network(), own)))
+                                       : QString("The piece that operator %1 is part of").arg(op_);
+        canvas.title(takeTop(rest, canvas.lineHeight() + 6).adjusted(10, 4, -10, 0), title);
+        output_ = paintTile(canvas, rest, analysis, stage(), position_);
     }
 }
 

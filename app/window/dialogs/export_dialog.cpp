@@ -48,7 +48,7 @@ ExportDialog::ExportDialog(Workspace& workspace, QWidget* parent)
     column->addLayout(foot);
     resize(kPreviewWidth + 90, std::max(parent->height() - 50, 480));
 
-    connect(paper_, &QComboBox::currentIndexChanged, this, &ExportDialog::showPages);
+    connect(paper_, &QComboBox::currentIndexChanged, this, &ExportDialog::drawPages);
     connect(format_, &QComboBox::currentIndexChanged, this,
             [this](int format) { paper_->setEnabled(format == 0); });
     connect(&task_, &Task::changed, this, &ExportDialog::showProgress);
@@ -62,16 +62,21 @@ void ExportDialog::gather(const Workspace& workspace) {
                                          notes = workspace.notebook.notes().toStdString(),
                                          log = workspace.notebook.log().toStdString()](
                                             const JobLane::Job& job) {
-        job.deliver([this, dossier = gatherDossier(snapshot->analyzers, snapshot->request, notes,
-                                                   log, task_.progressOf(job))] {
+        const auto dossier =
+            gatherDossier(snapshot->analyzers, snapshot->request, notes, log, task_.progressOf(job),
+                          snapshot->preview ? std::optional(snapshot->preview->base) : std::nullopt)
+                .map([](Dossier whole) {
+                    return std::make_shared<const Dossier>(std::move(whole));
+                });
+        job.deliver([this, dossier] {
             if (!dossier) {
-                status_->setText("✕ " + plain(dossier.error().message()));
+                status_->setText("✕ " + worded(dossier.error().message()));
                 return;
             }
             dossier_ = *dossier;
             save_->setEnabled(true);
             save_->setFocus();
-            showPages();
+            drawPages();
         });
     });
 }
@@ -86,21 +91,27 @@ Paper ExportDialog::paper() const {
     return static_cast<Paper>(paper_->currentIndex());
 }
 
-void ExportDialog::showPages() {
-    if (!dossier_) {
+void ExportDialog::drawPages() {
+    if (!save_->isEnabled()) {
         return;
     }
+    status_->setText("Drawing the pages…");
+    task_.start("Drawing the pages",
+                [this, dossier = dossier_, sheet = paper(),
+                 width = qRound(kPreviewWidth * devicePixelRatioF())](const JobLane::Job& job) {
+                    job.deliver([this, pages = previewReport(*dossier, sheet, width, kPreviewPages,
+                                                             job.stop)] { showPages(pages); });
+                });
+}
+
+void ExportDialog::showPages(const QList<QImage>& pages) {
     auto* sheets = new QWidget;
     sheets->setBackgroundRole(QPalette::Mid);
     auto* column = new QVBoxLayout(sheets);
     column->setSpacing(12);
-    const double scale = devicePixelRatioF();
-    const QList<QImage> pages =
-        previewReport(*dossier_, paper(), qRound(kPreviewWidth * scale), kPreviewPages);
     for (const QImage& page : pages) {
-        QPixmap picture = QPixmap::fromImage(
-            page.scaledToWidth(qRound(kPreviewWidth * scale), Qt::SmoothTransformation));
-        picture.setDevicePixelRatio(scale);
+        QPixmap picture = QPixmap::fromImage(page);
+        picture.setDevicePixelRatio(devicePixelRatioF());
         auto* sheet = new QLabel;
         sheet->setPixmap(picture);
         column->addWidget(sheet);
@@ -128,12 +139,21 @@ void ExportDialog::saveAs(const QString& path) {
     if (!dossier_) {
         return;
     }
-    if (const Status written = exportReport(*dossier_, path.toStdString(), paper()); !written) {
-        status_->setText("✕ " + plain(written.error().message()));
-        return;
-    }
-    emit saved(path);
-    accept();
+    save_->setEnabled(false);
+    status_->setText("Writing the report…");
+    task_.start("Writing the report", [this, path, dossier = dossier_,
+                                       sheet = paper()](const JobLane::Job& job) {
+        job.deliver([this, path,
+                     written = ui::exportReport(*dossier, path.toStdString(), sheet, job.stop)] {
+            save_->setEnabled(true);
+            if (!written) {
+                status_->setText("✕ " + plain(written.error().message()));
+                return;
+            }
+            emit saved(path);
+            accept();
+        });
+    });
 }
 
 }  // namespace fitscope::ui

@@ -19,7 +19,7 @@ class ExportDialog : public QDialog {
 public:
     ExportDialog(Workspace& workspace, QWidget* parent);
 
-    // It closes if that works, and otherwise says why not.
+    // In the background. It closes if that works, and otherwise says why not.
     void saveAs(const QString& path);
 
 signals:
@@ -28,11 +28,12 @@ signals:
 private:
     void gather(const Workspace& workspace);
     void showProgress();
-    void showPages();
+    void drawPages();
+    void showPages(const QList<QImage>& pages);
     void askAndSave();
     [[nodiscard]] Paper paper() const;
 
-    std::optional<Dossier> dossier_;
+    std::shared_ptr<const Dossier> dossier_;
     QComboBox* format_;
     QComboBox* paper_;
     QScrollArea* pages_;

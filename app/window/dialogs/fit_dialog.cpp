@@ -29,7 +29,7 @@ FitDialog::FitDialog(Workspace& workspace, QWidget* parent)
                                     Blocks figures;
                                     figures.addTable("What it needs",
                                                      rewriteTable(*before_, *after_));
-                                    text.paragraph(plain(secondLineOf(headlineOf(*after_))));
+                                    text.paragraph(worded(secondLineOf(headlineOf(*after_))));
                                     text.blocks(figures);
                                     text.blocks(rewriteTopic(*after_));
                                 }
@@ -130,7 +130,7 @@ void FitDialog::search() {
                                             settings = settings_](const JobLane::Job& job) {
         job.deliver([this, fitted = fitAgainstOriginal(*analyzer, settings, job.stop)] {
             if (!fitted) {
-                refresh("✕ " + plain(capitalised(fitted.error().cause)) + ".");
+                refresh("✕ " + worded(capitalised(fitted.error().cause)) + ".");
                 return;
             }
             before_ = fitted->before;
@@ -147,7 +147,7 @@ void FitDialog::write() {
     const Status writable =
         path.isEmpty() ? badInput("choose a file") : checkWritable(*after_, path.toStdString());
     if (!writable) {
-        refresh("✕ " + plain(capitalised(writable.error().cause)) + ".");
+        refresh("✕ " + worded(capitalised(writable.error().cause)) + ".");
         return;
     }
     if (QFileInfo::exists(path) && std::exchange(agreedToReplace_, path) != path) {
@@ -162,7 +162,7 @@ void FitDialog::write() {
         job.deliver([this, path,
                      file = saveFittedModel(*analysis, path.toStdString(), task_.progressOf(job))] {
             if (!file) {
-                refresh("✕ " + plain(capitalised(file.error().message())));
+                refresh("✕ " + worded(capitalised(file.error().message())));
                 return;
             }
             saved_ = *file;

@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "core/base/sizes.hpp"
-#include "core/graph/regions.hpp"
+#include "core/graph/dependencies.hpp"
 #include "core/passes/whatif/image.hpp"
 
 namespace fitscope {
@@ -20,29 +20,6 @@ Shape originsAlong(std::int64_t length, std::int64_t crop, std::int64_t stride) 
         origins[at] = std::llround(even) / grain * grain;
     }
     return origins;
-}
-
-// For each index of each tensor on one axis, the input that it depends on.
-ByTensor<std::vector<Range>> dependenciesOn(const Network& network, TensorId input, int axis) {
-    ByTensor<std::vector<Range>> reach(network.tensors.size());
-    for (std::int64_t at = 0; at < network.tensors[input].extent(axis); ++at) {
-        reach[input].push_back({at, at + 1});
-    }
-    for (const Operator& op : network.operators) {
-        std::vector<Range> own(network.outputOf(op).extent(axis));
-        for (int operand = 0; operand < countOf(op.inputs); ++operand) {
-            const std::vector<Range>& from = reach[op.inputs[operand]];
-            const InputWindow window(network, op, operand, axis);
-            for (int at = 0; at < countOf(own) && !from.empty(); ++at) {
-                const Range read = window.at(at);
-                own[at] = hullOf(own[at], hullOf(from[read.begin], from[read.end - 1]));
-            }
-        }
-        for (const TensorId id : op.outputs) {
-            reach[id] = own;
-        }
-    }
-    return reach;
 }
 
 double unchangedShare(const std::vector<Range>& reach, const Shape& origins, std::int64_t crop,
@@ -78,30 +55,24 @@ std::string Crops::effect() const {
 }
 
 Crops layOutCrops(const Network& network, TensorId input, GridSize size) {
-    constexpr std::int64_t kMostIndices = 4'000'000;
     const GridSize stride = totalStride(network);
     Crops crops{size};
-    std::int64_t indices = 0;
+
     for (const int axis : {kRows, kColumns}) {
         crops.origins.at(axis) =
             originsAlong(network.tensors[input].extent(axis), size[axis], stride[axis]);
-        for (const Tensor& tensor : network.tensors) {
-            indices = cappedAdd(indices, tensor.extent(axis));
-        }
     }
-    if (indices > kMostIndices || network.outputs.empty()) {
+    if (!canFollowPixels(network) || network.outputs.empty()) {
         return crops;
     }
     GridSize field = {1, 1};
     ByTensor<double> unchanged(network.tensors.size(), 1);
     for (const int axis : {kRows, kColumns}) {
-        const ByTensor<std::vector<Range>> reach = dependenciesOn(network, input, axis);
+        const Dependencies dependencies = dependenciesOn(network, input, axis);
         for (const TensorId id : network.outputs) {
-            unchanged[id] *=
-                unchangedShare(reach[id], crops.origins.at(axis), size[axis], stride[axis]);
-            for (const Range& range : reach[id]) {
-                field[axis] = std::max(field[axis], range.size());
-            }
+            unchanged[id] *= unchangedShare(dependencies.reach[id], crops.origins.at(axis),
+                                            size[axis], stride[axis]);
+            field[axis] = std::max(field[axis], dependencies.widest(id));
         }
     }
     crops.receptiveField = field;

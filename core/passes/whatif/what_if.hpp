@@ -29,6 +29,10 @@ struct WhatIf {
     bool rewrite = false;  // --rewrite: as it would be written for the target. See Fitter.
 
     [[nodiscard]] bool any() const { return *this != WhatIf(); }
+    // Whether the changed model can be written with the weights that it has.
+    [[nodiscard]] bool keepsWeights() const {
+        return *this == WhatIf{.int8Io = int8Io, .crop = crop, .rewrite = rewrite};
+    }
     bool operator==(const WhatIf&) const = default;
 };
 

@@ -90,6 +90,16 @@ void measureCarried(const Network& network, const Lifetimes& lifetimes, Needs& n
     needs.lowerBound = peakOf(needs.carried);
 }
 
+Bytes largestTensorOf(const Network& network, const Operator& op) {
+    Bytes largest = 0;
+    for (const std::vector<TensorId>* ids : {&op.inputs, &op.outputs}) {
+        for (const TensorId id : *ids) {
+            largest = std::max(largest, network.tensors[id].bytes());
+        }
+    }
+    return largest;
+}
+
 Bytes longestRunOf(std::vector<Pool> pools, PoolKind kind) {
     std::erase_if(pools, [&](const Pool& pool) { return pool.kind != kind; });
     std::ranges::stable_sort(pools, {}, &Pool::address);
@@ -118,14 +128,16 @@ Needs measureNeeds(const Network& network, const std::stop_token& stop) {
         Stage& stage = needs.plan.stages[index];
         stage.traffic.reset();
         needs.peak = std::max(needs.peak, stage.fastBytes);
+        stage.ampleBytes = 2 * stage.fastBytes;
         // A kernel over 3 high runs in steps, which keep 4-byte partial sums.
         if (op.role == Role::Conv && !op.outputs.empty() &&
             network.slidingOf(op, kRows).kernel > 3) {
-            needs.withMargin =
-                std::max(needs.withMargin, stage.fastBytes + (4 * network.outputOf(op).elements()));
+            stage.ampleBytes =
+                std::max(stage.ampleBytes, stage.fastBytes + (4 * network.outputOf(op).elements()));
         }
+        needs.withMargin = std::max(needs.withMargin, stage.ampleBytes);
+        needs.largestTouched.push_back(largestTensorOf(network, op));
     }
-    needs.withMargin = std::max(needs.withMargin, 2 * needs.peak);
     for (const Tensor& tensor : network.tensors) {
         needs.largestTensor = std::max(needs.largestTensor, tensor.bytes());
     }

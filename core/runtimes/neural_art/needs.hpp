@@ -12,6 +12,7 @@ struct Needs {
     Plan plan;                   // Whole tensors, packed only to be drawn.
     std::vector<Bytes> carried;  // By operator: the larger of what it is handed and hands on.
     std::vector<Bytes> largestCarried;  // By operator: the largest such tensor that it touches.
+    std::vector<Bytes> largestTouched;  // By operator: the largest of all that it touches.
     Bytes lowerBound = 0;
     Bytes peak = 0;
     Bytes withMargin = 0;

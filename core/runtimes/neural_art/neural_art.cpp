@@ -43,6 +43,16 @@ std::optional<Failure> activationFailure(const Needs& needs, const Room& room, P
     return std::nullopt;
 }
 
+// The operators for whose sake the outlook is open.
+void markRisks(const Needs& needs, const Room& room, Bytes weightsInRam, Plan& plan) {
+    for (int op = 0; op < countOf(plan.stages); ++op) {
+        Stage& stage = plan.stages[op];
+        stage.ampleBytes += weightsInRam;
+        stage.atRisk = stage.fits && (stage.ampleBytes > room.total() ||
+                                      needs.largestTouched[op] > room.longestRun());
+    }
+}
+
 Verdict outlookFor(Bytes withMargin, Bytes largestTensor, const Room& room) {
     if (withMargin <= room.fast && largestTensor <= room.fastRun) {
         return Verdict::FitsFast;
@@ -97,6 +107,7 @@ public:
         if (std::optional<Failure> failure = activationFailure(needs_, room, outcome.plan)) {
             outcome.failures.push_back(std::move(*failure));
         }
+        markRisks(needs_, room, withMargin - needs_.withMargin, outcome.plan);
         // RAM that nobody has stated cannot take in weights.
         if (lowerBound > needs_.lowerBound &&
             lowerBound > budgets.fast.value_or(0) + budgets.slow.value_or(0)) {

@@ -9,6 +9,7 @@
 #include "core/planner/packing/packing.hpp"
 #include "core/planner/packing/pieces.hpp"
 #include "core/runtimes/compiled.hpp"
+#include "core/runtimes/flash.hpp"
 #include "core/runtimes/single_block.hpp"
 #include "core/runtimes/tflm/charges.hpp"
 #include "core/runtimes/tflm/greedy.hpp"
@@ -119,6 +120,9 @@ public:
         flash_ = {.weights = network.weightBytes(),
                   .plan = measured ? model.stamp.size : flashFor(network, plan_),
                   .estimate = !measured};
+        if (measured) {
+            flash_.parts = partsOfFile(model, flash_.weights, model.stamp.size);
+        }
         addFindings(subject.kernels);
         if (fromFile_ && refusals_.refused.empty()) {
             handOff_ = std::make_shared<const HandOff>(handOffOf(
