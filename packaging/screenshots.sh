@@ -21,5 +21,6 @@ picture() {
     "$program" "$@" --export "$root/docs/images/$name.png"
 }
 
-picture window "$samples/unet320_int8.onnx" -m 8K+32M
+picture window "$samples/unet320_int8.onnx" --target nucleo-n657x0-q
+picture rewritten "$root/tests/data/rewrite/borders_int8.tflite" --runtime tflm --kernels cmsis-dsp -m 56K+0 --rewrite
 picture compare "$samples/mobilenetv2_f32.onnx" "$samples/mobilenetv2_int8.onnx" -m 24K+8M

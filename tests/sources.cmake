@@ -44,6 +44,7 @@ set(core_test_sources
     core/infer/truth_test.cpp
     core/jobs/job_lane_test.cpp
     core/layout/graph_layout_test.cpp
+    core/layout/groups_test.cpp
     core/ops/meaning_test.cpp
     core/ops/shape_rules_test.cpp
     core/passes/fuse_test.cpp
@@ -56,6 +57,7 @@ set(core_test_sources
     core/planner/packing/packing_test.cpp
     core/project/project_test.cpp
     core/report/headline_test.cpp
+    core/report/operator_topics_test.cpp
     core/report/report_test.cpp
     core/report/writers_test.cpp
     core/run/inputs_test.cpp
@@ -86,13 +88,16 @@ set(cli_test_sources
     cli/robustness_test.cpp)
 
 set(window_test_sources
+    window/choosing_test.cpp
     window/driver.cpp
     window/files_test.cpp
     window/firmware_test.cpp
     window/fitting_test.cpp
     window/hard_driving_test.cpp
     window/journeys_test.cpp
+    window/keys_test.cpp
     window/program_test.cpp
+    window/story_test.cpp
     window/variants_test.cpp
     window/views_test.cpp
     window/export/export_test.cpp)

@@ -116,26 +116,39 @@ private:
         }
     }
 
-    // Over the edge's own end if there is room, else under it, else further along.
+    [[nodiscard]] bool coversNode(const QRectF& plate) const {
+        for (int op = axis_.visible().first; op <= axis_.visible().last;
+             op = layout_.nodes[op].box.last + 1) {
+            if (geometry_.nodeRect(OpId(op)).intersects(plate)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    // At the free place nearest to the edge's end.
     void nameEnd(const LayoutEdge& edge, const QString& name) {
         const QPolygonF corners = geometry_.route(edge);
         const bool input = edge.from < 0;
         const QString text = input ? name + " →" : "→ " + name;
         const QPointF end = input ? corners.front() : corners.back();
-        const double clear = (geometry_.nodeRect(OpId(input ? 0 : network_.size() - 1)).height() +
-                              canvas_.lineHeight()) /
-                             2;
-        const double step = (canvas_.widthOf(text) + 10) * (input ? 1 : -1);
-        const QPointF nudge = edge.lane == kNone ? QPointF(0, 2 * (clear + 1)) : QPointF(step, 0);
-        const double above = end.y() - clear - 1;
-        QPointF place(end.x() + (step / 2), edge.lane == kNone ? above : end.y());
-        if (edge.lane == kNone && above - (canvas_.lineHeight() / 2) < axis_.plot().top()) {
-            place += nudge;
+        const QSizeF size(canvas_.widthOf(text) + 6, canvas_.lineHeight());
+        std::vector<QPointF> shifts;
+        for (int across = 0; across < 8; ++across) {
+            for (int down = -12; down <= 12; ++down) {
+                shifts.emplace_back(across * (input ? 24 : -24), down * 4);
+            }
         }
-        for (int attempt = 0;
-             attempt < 4 && !canvas_.label(place, text, axis_.plot(), canvas_.theme().text);
-             ++attempt) {
-            place += nudge;
+        std::ranges::stable_sort(shifts, {}, [](const QPointF& shift) {
+            return std::abs(shift.x()) + (2 * std::abs(shift.y()));
+        });
+        for (const QPointF& shift : shifts) {
+            const QRectF plate(end + shift - QPointF(input ? 0 : size.width(), size.height() / 2),
+                               size);
+            if (axis_.plot().adjusted(-1, 0, 1, 0).contains(plate) && !coversNode(plate) &&
+                canvas_.label(plate.center(), text, axis_.plot(), canvas_.theme().text)) {
+                return;
+            }
         }
     }
 

@@ -144,8 +144,9 @@ private:
             const int stage = analysis_.plan.stageOf(op);
             if (lights(scene_.hovered, op)) {
                 border = {theme_.muted, 2};
-            } else if (emphasis_.stresses(stage) && border.color() != theme_.broken) {
-                const Stage& own = analysis_.plan.stages[stage];
+            } else if (const Stage& own = analysis_.plan.stages[stage];
+                       (emphasis_.stresses(stage) || own.atRisk) &&
+                       border.color() != theme_.broken) {
                 border = {theme_.troubleColour(own), 1.6, own.fits ? Qt::DotLine : Qt::SolidLine};
             }
         }
@@ -234,7 +235,7 @@ void paintGraph(Canvas& canvas, const QRectF& area, const Scene& scene) {
     }
     const OperatorAxis whole(scene, plot);
     paintBands(canvas, scene, whole);
-    paintStageHeader(canvas, scene, takeTop(plot, std::round(canvas.lineHeight()) + 5));
+
     // Nodes and edges carry their own outlines.
     Scene focus = scene;
     for (Item* item : {&focus.selected, &focus.hovered}) {
@@ -243,6 +244,7 @@ void paintGraph(Canvas& canvas, const QRectF& area, const Scene& scene) {
         }
     }
     paintFocus(canvas, focus, whole);
+    paintStageHeader(canvas, scene, takeTop(plot, std::round(canvas.lineHeight()) + 5));
     paintBrackets(canvas, scene, groups, plot);
 
     const GraphLayout folded = groups.boxes.empty()

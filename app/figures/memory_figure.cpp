@@ -164,21 +164,26 @@ private:
             return {{*budget, "on chip"}, {cappedAdd(*budget, usable.slow.value_or(0)), "all RAM"}};
         }
         if (bounded_) {
-            return {{*budget, usable.slow ? "all RAM, on chip:" : "on chip"}};
+            return {{*budget, usable.slow ? "on chip, all the RAM:" : "on chip"}};
         }
         return {{*budget, analysis_.settings.target.marginPercent > 0 ? "usable" : "budget"}};
     }
 
-    // A limit far above every bar would flatten them, so it is left off. Tiles far above the limit
+    // A limit far above every bar would flatten them, so it is left off. A few tiles far above the
+    // limit
     // would flatten the others, so they are cut.
     [[nodiscard]] double axisTop(const std::vector<Limit>& lines) const {
         double top = 1.18 * static_cast<double>(tallest_);
         for (const Limit& limit : lines) {
             const auto line = static_cast<double>(limit.bytes);
             if (limit.bytes > 0 && limit.bytes / 4 <= tallest_) {
-                top = std::max(
-                    analysis_.runtime().tiles && tallest_ / 12 > limit.bytes ? 3 * line : top,
-                    1.3 * line);
+                const auto low =
+                    std::ranges::count_if(stages_[scene_.variant], [&](const Stage& stage) {
+                        return stackOf(stage, measure_).back() / 3 < limit.bytes;
+                    });
+                const bool cuts = analysis_.runtime().tiles && tallest_ / 12 > limit.bytes &&
+                                  2 * low > countOf(stages_[scene_.variant]);
+                top = std::max(cuts ? 3 * line : top, 1.3 * line);
             }
         }
         return top;

@@ -42,14 +42,14 @@ void paintBracketRow(Canvas& canvas, const Scene& scene,
     const OperatorAxis axis(scene, strip);
     for (const GraphGroup* group : groups) {
         const QRectF span = axis.bandOf(group->ops).adjusted(1, 2, -1, 0);
-        if (span.width() <= 0) {
+        const QString title = "▾ " + plain(shortened(group->title));
+        const QString shown =
+            canvas.widthOf(title) + 6 <= span.width() ? title : title.section(", ", 0, 0);
+        if (span.width() < std::min(canvas.widthOf(shown) + 6, 70.0)) {
             continue;
         }
         canvas.box(span, theme.tint(theme.scratch, 0.16), Qt::NoPen, 3);
-        const QString title = "▾ " + plain(shortened(group->title));
-        const bool fits = canvas.widthOf(title) < 2 * span.width() - 40 ||
-                          canvas.widthOf(title) < span.width() - 6;
-        canvas.text(span.adjusted(3, 0, -3, 0), fits ? title : "▾", theme.muted, Qt::AlignLeft);
+        canvas.text(span.adjusted(3, 0, -3, 0), shown, theme.muted, Qt::AlignLeft);
         canvas.addSpot(
             {span, {}, groupNote(scene, *group, "Click to close it."), group->ops, true});
     }
@@ -123,11 +123,11 @@ void paintGroupBox(Canvas& canvas, const Scene& scene, const GraphGroup& group, 
         {box.adjusted(-1, -2, 1, 2), {}, groupNote(scene, group, "Click to open it."), group.ops});
 
     const double line = canvas.lineHeight() - 1;
-    QRectF rest = box.adjusted(2, 1, -2, -2);
+    QRectF rest = box.adjusted(1, 1, -1, -2);
     const QString count = QString::number(group.ops.size());
     const QString title = plain(shortened(group.title));
     // A title that is cut down to a letter or two would say nothing.
-    const bool titled = rest.width() >= std::min(canvas.widthOf(title), 38.0);
+    const bool titled = rest.width() >= std::min(canvas.widthOf(title.section(", ", 0, 0)), 38.0);
     if (rest.height() >= line + 1 && (titled || canvas.widthOf(count) <= rest.width())) {
         const QString shown =
             canvas.widthOf(title) <= rest.width() ? title : title.section(", ", 0, 0);
@@ -138,7 +138,7 @@ void paintGroupBox(Canvas& canvas, const Scene& scene, const GraphGroup& group, 
         canvas.text(takeTop(rest, line), size, theme.muted);
     }
     rest.setTop(std::max(rest.top(), rest.bottom() - 7));
-    paintStripes(canvas, scene, group.ops, rest);
+    paintStripes(canvas, scene, group.ops, rest.adjusted(1, 0, -1, 0));
 }
 
 }  // namespace fitscope::ui

@@ -46,6 +46,19 @@ Emphasis::Emphasis(const Analysis& analysis)
     constexpr int kMostStressed = 16;
     const auto troubled = std::ranges::count_if(plan_->stages, &Stage::troubled);
     crowded_ = troubled > kMostStressed && 3 * troubled > countOf(plan_->stages);
+    const Budgets usable = analysis.settings.target.usable();
+    ram_ = cappedAdd(usable.fast.value_or(0), usable.slow.value_or(0));
+    if (std::ranges::count_if(plan_->stages, [&](const Stage& stage) {
+            return stage.fastBytes > ram_;
+        }) > kMostStressed) {
+        ram_ = kUnlimited;
+    }
+}
+
+bool Emphasis::stresses(int stage) const {
+    const Stage& own = plan_->stages[stage];
+    return own.troubled() &&
+           (!crowded_ || stage == worst_ || (own.ampleBytes > 0 && own.fastBytes > ram_));
 }
 
 void paintTroubleMark(Canvas& canvas, QPointF centre, const Stage& stage) {
@@ -167,7 +180,8 @@ void paintFocus(Canvas& canvas, const Scene& scene, const OperatorAxis& axis) {
         if (item.kind == Item::Kind::Tensor) {
             canvas.line(band.bottomLeft(), band.bottomRight(), pen);
         } else if (band.width() > 0) {
-            canvas.box(band, Qt::NoBrush, pen);
+            // A thick outline would hide a narrow band.
+            canvas.box(band, Qt::NoBrush, band.width() < 8 ? QPen(pen.color(), 1) : pen);
         }
     };
     outline(scene.hovered, QPen(canvas.theme().scratch, 1));

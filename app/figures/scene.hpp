@@ -45,19 +45,19 @@ private:
     OpRange visible_;
 };
 
-// Which stages stand out. Where most are in trouble, only the worst does.
+// Which stages stand out. Where most are in trouble, only the worst does, and those at risk whose
+// tensors alone exceed the RAM.
 class Emphasis {
 public:
     explicit Emphasis(const Analysis& analysis);
     [[nodiscard]] int worst() const { return worst_; }
-    [[nodiscard]] bool stresses(int stage) const {
-        return plan_->stages[stage].troubled() && (!crowded_ || stage == worst_);
-    }
+    [[nodiscard]] bool stresses(int stage) const;
 
 private:
     const Plan* plan_;
     int worst_;
     bool crowded_;
+    Bytes ram_;
 };
 
 // A cross for a broken stage, and a question mark for one at risk.

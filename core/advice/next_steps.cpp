@@ -88,7 +88,7 @@ std::pair<Deliverable, std::string> stepOf(const Analysis& before, const Remedy&
         return {Deliverable::Nothing,
                 "Quantize it with your framework, and open the result to confirm."};
     }
-    if (whatIf != before.settings.whatIf && remedy.group == RemedyGroup::NoRetraining &&
+    if (whatIf != before.settings.whatIf && remedy.group < RemedyGroup::OtherRuntime &&
         whatIf.keepsWeights()) {
         return {Deliverable::ModelFile,
                 whatIf.crop ? "Save the model at the crop's size, and run it once for each crop."

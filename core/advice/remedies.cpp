@@ -22,6 +22,11 @@ RemedyGroup groupFor(const Analysis& before, const Remedy& remedy) {
     if (remedy.kind == RemedyKind::Runtime) {
         return RemedyGroup::OtherRuntime;
     }
+    constexpr double kMostChanged = 0.25;
+    if (remedy.kind == RemedyKind::Crops &&
+        remedy.result->facts->crops.value().changedShare.value_or(1) > kMostChanged) {
+        return RemedyGroup::ChangesResults;
+    }
     return remedy.retraining ? RemedyGroup::Retraining : RemedyGroup::NoRetraining;
 }
 
@@ -35,8 +40,8 @@ auto rankOf(const Remedy& remedy) {
 }  // namespace
 
 std::string_view nameOf(RemedyGroup group) {
-    static constexpr std::array kNames = {"no_retraining", "retraining", "other_runtime",
-                                          "not_enough", "hardware"};
+    static constexpr std::array kNames = {"no_retraining", "retraining", "changes_results",
+                                          "other_runtime", "not_enough", "hardware"};
     return kNames.at(static_cast<std::size_t>(group));
 }
 

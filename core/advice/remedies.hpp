@@ -36,6 +36,7 @@ enum class RemedyKind : std::uint8_t {
 enum class RemedyGroup : std::uint8_t {
     NoRetraining,
     Retraining,
+    ChangesResults,
     OtherRuntime,
     NotEnough,
     Hardware

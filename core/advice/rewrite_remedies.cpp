@@ -28,10 +28,10 @@ std::string priceOfRewrite(const Analysis& analysis) {
     const std::int64_t macs = analysis.network().macs() - rewriting.originalMacs;
     const int operators = analysis.network().size() - rewriting.originalOperators;
     const Bytes file = rewriting.content->size() - rewriting.original->stamp.size;
-    const std::string share = formatShare(ratioOf(macs, rewriting.originalMacs));
+    const double share = ratioOf(macs, rewriting.originalMacs);
     std::vector<std::string> parts = {
         macs <= 0 ? "no more MACs"
-                  : (share == formatShare(0) ? "under 0.1%" : share) + " more MACs",
+                  : (share < 0.001 ? "under 0.1%" : formatShare(share)) + " more MACs",
         operators <= 0 ? "no more operators" : counted(operators, "more operator")};
     // Only a .tflite goes into flash as it is.
     if (analysis.model().format == Format::TfLite) {

@@ -96,7 +96,7 @@ void closeGroups(const std::vector<OpRange>& closed, GraphLayout& layout) {
 void addEdges(const Network& network, const Lifetimes& lifetimes, GraphLayout& layout) {
     const int count = network.size();
     ByTensor<int> rowOfTensor(network.tensors.size(), kNone);
-    std::map<std::pair<int, int>, std::size_t> between;
+    std::map<std::tuple<int, int, TensorId>, std::size_t> between;
     for (int reader = 0; reader <= count; ++reader) {
         const std::vector<TensorId>& reads =
             reader < count ? network.operators[reader].inputs : network.outputs;
@@ -113,13 +113,14 @@ void addEdges(const Network& network, const Lifetimes& lifetimes, GraphLayout& l
             }
             const LayoutEdge edge = {
                 .tensor = id, .from = source.last, .to = box.first, .row = rowOfTensor[id]};
-            const auto [known, isNew] =
-                between.try_emplace({edge.from, edge.to}, layout.edges.size());
-            if (isNew || (source.size() == 1 && box.size() == 1)) {
+            const bool merges = maker >= 0 && reader < count && source.size() + box.size() > 2;
+            const auto [first, isNew] = between.try_emplace(
+                {edge.from, edge.to, merges ? TensorId::None : id}, layout.edges.size());
+            if (isNew) {
                 layout.edges.push_back(edge);
             } else if (network.tensors[id].bytes() >
-                       network.tensors[layout.edges[known->second].tensor].bytes()) {
-                layout.edges[known->second] = edge;
+                       network.tensors[layout.edges[first->second].tensor].bytes()) {
+                layout.edges[first->second] = edge;
             }
         }
     }

@@ -54,7 +54,7 @@ std::vector<std::string> distinctShortNames(const std::vector<std::string>& name
                 shown[at] = excerptAround(names[at], differs, most);
             } else if (twins.size() > 1) {
                 const std::string number =
-                    "#" + std::to_string(std::distance(twins.begin(), twins.find(names[at])) + 1);
+                    "#" + std::to_string(std::ranges::find(names, names[at]) - names.begin() + 1);
                 shown[at] =
                     shortened(names[at], std::max<std::size_t>(most - number.size(), 2)) + number;
             }

@@ -31,10 +31,10 @@ RemedyBlock blockWithChannels(const Analysis& before, const Remedy& remedy) {
     std::vector<std::string> layers;
     layers.reserve(remedy.channels.size());
     for (const ChannelChange& change : remedy.channels) {
-        layers.push_back(fmt::format("{}:{}→{}", change.op, change.inputs, change.outputs));
+        layers.push_back(fmt::format("{}: {}/{}", change.op, change.inputs, change.outputs));
     }
     if (remedy.deliverable == Deliverable::Channels) {
-        block.text += fmt::format(" By operator, in→out: {}.", join(layers, ", "));
+        block.text += fmt::format(" Inputs/outputs by operator: {}.", join(layers, ", "));
     }
     return block;
 }
@@ -117,8 +117,9 @@ std::string noRemedySentence(const Analysis& analysis) {
 }
 
 Blocks adviceTopics(const Advice& advice) {
-    static constexpr std::array kHeadings = {"No retraining", "Needs retraining", "Another runtime",
-                                             "Not enough alone", "Other hardware"};
+    static constexpr std::array kHeadings = {
+        "No retraining",   "Needs retraining", "Changes much of the output",
+        "Another runtime", "Not enough alone", "Other hardware"};
     Blocks blocks;
     const Remedy* recommended = advice.recommended();
     if (recommended != nullptr) {

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "core/analysis/tile_geometry.hpp"
+#include "core/base/encoding.hpp"
 #include "core/base/sizes.hpp"
 #include "core/report/sentences.hpp"
 
@@ -94,9 +96,11 @@ std::string stageCause(const Analysis& analysis, int stage) {
         return fmt::format("{}: {} in the slow pool", types, formatSize(own.slowBytes));
     }
     const std::string start = fmt::format("{}: {}", types, formatNeed(own.fastBytes));
-    if (2 * own.heldBytes > own.fastBytes) {
-        return fmt::format("{}, of which {} is held for other operators", start,
-                           formatSize(own.heldBytes));
+    if (const std::vector<int> alive = buffersAlive(analysis.plan, own.ops, Memory::Fast);
+        2 * own.heldBytes > own.fastBytes && !alive.empty()) {
+        const Buffer& largest = analysis.plan.buffers[alive.front()];
+        return fmt::format("{}, mostly held tensors; {} takes {}", start,
+                           shortened(largest.name, 24), formatSize(largest.bytes));
     }
     if (2 * own.scratchBytes > own.fastBytes) {
         return start + ", mostly scratch and records";

@@ -40,8 +40,8 @@ TEST_F(Fitting, TheSlidersMarkLeadsToTheRewrittenModelWithItsBands) {
 TEST_F(Fitting, TheFirstRemedyIsSavedAndThenOpened) {
     openTooLarge();
     click("What would fit?");
-    EXPECT_THAT(textOf("remedy"), HasSubstr("Rewrite the model"));
-    click("Save…");
+    EXPECT_THAT(textOf("recommended"), HasSubstr("Rewrite the model"));
+    click("Save the model…");
     EXPECT_THAT(textOf("fitVerdict"), HasSubstr("✓ Fits"));
     const std::string path = folder.write("fitted.tflite", "an earlier one");
     find<QLineEdit>("fitFile").setText(toQt(path));

@@ -1,5 +1,6 @@
 #include <QApplication>
 #include <QDir>
+#include <QFileInfo>
 #include <QProcess>
 #include <QScopeGuard>
 #include <QTest>
@@ -7,6 +8,7 @@
 #include <random>
 
 #include "app/views/controls/target_pickers.hpp"
+#include "app/window/dialogs/export_dialog.hpp"
 #include "core/boards/boards.hpp"
 #include "tests/window/driver.hpp"
 
@@ -43,6 +45,16 @@ TEST_F(HardDriving, ClosingDuringAnExportStopsIt) {
     window.reset();
     EXPECT_TRUE(workspace.tasks.idle());
     settle();
+}
+
+// Its charts are drawn by the UI thread, which is busy closing the window.
+TEST_F(HardDriving, ClosingWhileAReportIsWrittenLeavesNoFileAndDoesNotHang) {
+    open(writeChain("chain.onnx", 3), {.fast = 4 * kKiB}, "arena");
+    press("Ctrl+E");
+    window->findChild<ExportDialog*>()->saveAs(toQt(folder.path("late.pdf")));
+    window.reset();
+    settle();
+    EXPECT_FALSE(QFileInfo::exists(toQt(folder.path("late.pdf"))));
 }
 
 // The C library's locale is built on the spot where its sources are installed; Qt has its own.
@@ -90,7 +102,7 @@ TEST_F(HardDriving, AnyOrderOfCommandsEndsWithViewsThatMatchTheControls) {
     const auto previewAWidth = [&] {
         Settings settings = document.request().settings();
         settings.whatIf.width = 0.25 * (1 + below(4));
-        document.startPreview(settings, "another width");
+        document.startPreview(settings);
     };
     const std::vector<std::function<void()>> commands = {
         pokeAView,

@@ -20,11 +20,10 @@ using Journeys = WindowTest;
 
 TEST_F(Journeys, WhyDoesItNotFit) {
     click("Why does this U-Net not fit?");
-    EXPECT_THAT(textOf("verdict"),
-                AllOf(StartsWith("✕ Does not fit"), HasSubstr("8.00 KiB of fast memory")));
-    EXPECT_EQ(textOf("assumption"), "Assumes the tiled runtime.");
-    EXPECT_THAT(textOf("inspected"), StartsWith("✕ Stage"));
-    EXPECT_TRUE(shows("tile"));
+    EXPECT_THAT(textOf("verdict"), AllOf(StartsWith("✕ Does not fit"), HasSubstr("2.75 MiB")));
+    EXPECT_EQ(textOf("assumption"), "Assumes the neural-art runtime.");
+    EXPECT_EQ(textOf("board"), "NUCLEO-N657X0-Q");
+    EXPECT_THAT(textOf("inspected"), StartsWith("✕ Operator 27 Concat"));
     EXPECT_THAT(textOf("inspector"), AllOf(HasSubstr("/Concat_3"), HasSubstr("skip")));
 
     // Two maps of 64×320×320 bytes, and their join.
@@ -32,7 +31,7 @@ TEST_F(Journeys, WhyDoesItNotFit) {
     EXPECT_THAT(textOf("inspected"), HasSubstr("Concat, the peak"));
     EXPECT_THAT(textOf("inspector"), HasSubstr("Alive here, unscheduled: 25.00 MiB"));
     click("Next broken");
-    EXPECT_THAT(textOf("inspected"), StartsWith("✕ Stage"));
+    EXPECT_THAT(textOf("inspected"), StartsWith("✕ Operator 28"));
 
     click("What would fit?");
     EXPECT_THAT(textOf("remedies"), AllOf(HasSubstr("No retraining"), HasSubstr("accuracy")));
@@ -40,7 +39,7 @@ TEST_F(Journeys, WhyDoesItNotFit) {
     click("Preview");
     EXPECT_THAT(textOf("whatIf"), StartsWith("What-if: "));
     EXPECT_NE(workspace.document.request(), before);
-    EXPECT_TRUE(find("remedy").isEnabled());
+    EXPECT_TRUE(find("recommended").isEnabled());
     press("Alt+Left");
     EXPECT_EQ(workspace.document.request(), before);
     EXPECT_FALSE(shows("whatIfBar"));
@@ -72,7 +71,7 @@ TEST_F(Journeys, ARemedyThatChangesTheRuntimeIsComparedUnderOneSlider) {
     open(sampleModel("mobilenetv2_int8"), {.fast = 512 * kKiB, .slow = 0}, "tflm");
     Settings tiled = analysis().settings;
     tiled.target.runtime = "tiled";
-    workspace.document.startPreview(tiled, "Use the tiled runtime");
+    workspace.document.startPreview(tiled);
     settle();
     click("Compare");
     type("fast", "400K");
@@ -96,6 +95,7 @@ TEST_F(Journeys, ExportForAReview) {
     EXPECT_GE(find<QScrollArea>("pages").findChildren<QLabel*>().size(), 2);
 
     dialog->saveAs(toQt(folder.path("absent/review.html")));
+    settle();
     EXPECT_THAT(textOf("exportStatus"), AllOf(StartsWith("✕"), HasSubstr("review.html")));
     dialog->saveAs(toQt(folder.path("review.html")));
     settle();

@@ -26,7 +26,7 @@ protected:
 
 TEST_F(Variants, ARemedyThatChangesTheTargetIsSavedAndReportedAsAComparison) {
     open(writeChain("chain.onnx", 3), {4 * kKiB, 0}, "tflm");
-    workspace.document.startPreview(withBudgets({16 * kKiB, 0}, "arena"), "Use another");
+    workspace.document.startPreview(withBudgets({16 * kKiB, 0}, "arena"));
     workspace.document.compareWhatIf();
     settle();
     EXPECT_THAT(textOf("variantTitleB"), HasSubstr("B: arena, 16.00 KiB fast"));

@@ -121,7 +121,7 @@ TEST_F(Views, SearchZoomAndPanReachEveryOperatorOfALongModel) {
     open(writeChain("long.onnx", 2000), {.fast = 4 * kKiB}, "arena");
     const auto& graph = find<CanvasView>("graph");
     EXPECT_TRUE(std::ranges::any_of(
-        graph.spots(), [](const Spot& spot) { return spot.note.contains("256 operators"); }));
+        graph.spots(), [](const Spot& spot) { return spot.group && spot.group->size() > 100; }));
     for (int step = 0; step < 12; ++step) {
         press("Ctrl++");
     }
@@ -251,18 +251,22 @@ TEST_F(Views, SaveAsPicturesWithRealText) {
 
 TEST_F(Views, FitASmallScreenNameEveryControlAndTurnDark) {
     click("float32 against int8");
-    EXPECT_LT(window->minimumSizeHint().width(), 1200);
-    EXPECT_LT(window->minimumSizeHint().height(), 660);
-    for (const QWidget* widget : window->findChildren<QWidget*>()) {
-        if (widget->focusPolicy() == Qt::StrongFocus && !widget->objectName().isEmpty()) {
-            EXPECT_FALSE((widget->accessibleName() + widget->property("text").toString()).isEmpty())
-                << widget->objectName().toStdString();
-        }
+    // 1920×1080 at scale 2, less a title bar.
+    pick("runtime", "tflm");
+}
+}
+EXPECT_LE(window->minimumSizeHint().width(), 960);
+EXPECT_LE(window->minimumSizeHint().height(), 510);
+for (const QWidget* widget : window->findChildren<QWidget*>()) {
+    if (widget->focusPolicy() == Qt::StrongFocus && !widget->objectName().isEmpty()) {
+        EXPECT_FALSE((widget->accessibleName() + widget->property("text").toString()).isEmpty())
+            << widget->objectName().toStdString();
     }
-    preferences.setAppearance(Appearance::Dark);
-    settle();
-    EXPECT_EQ(find("memory").grab().toImage().pixelColor(2, 100), darkTheme().ground);
-    preferences.setAppearance(Appearance::Light);
+}
+preferences.setAppearance(Appearance::Dark);
+settle();
+EXPECT_EQ(find("memory").grab().toImage().pixelColor(2, 100), darkTheme().ground);
+preferences.setAppearance(Appearance::Light);
 }
 
 TEST_F(Views, DrawEveryModelAtEveryLevelOfDetail) {
@@ -273,6 +277,8 @@ TEST_F(Views, DrawEveryModelAtEveryLevelOfDetail) {
             {.target = {.budgets = {.fast = 32 * kKiB}}, .inputShapes = model.inputShapes}));
         settle();
         ASSERT_FALSE(shows("error"));
+        workspace.viewport.zoom(4, 0);
+        window->repaint();
         workspace.viewport.zoom(1e6, 0);
         workspace.selection.selectPeak();
         window->repaint();

@@ -156,12 +156,7 @@ void BudgetSlider::paintTrack(Canvas& canvas, int variant, double level) {
         canvas.hatch(broken, theme.broken);
         canvas.addSpot({broken, {}, "It does not fit here."});
     }
-    if (fitsFrom > missesTo) {
-        canvas.line({missesTo, level}, {fitsFrom, level},
-                    QPen(theme.held, 4, Qt::DotLine, Qt::FlatCap));
-        canvas.addSpot(
-            {stretch(missesTo, fitsFrom, 8), {}, "At risk: the compiler could go either way."});
-    }
+
     if (!analysis.lowerBoundsOnly) {
         const double enough =
             thresholds.noPoolFloor ? axis.xOf(*thresholds.noPoolFloor) : axis.right;
@@ -177,6 +172,12 @@ void BudgetSlider::paintTrack(Canvas& canvas, int variant, double level) {
         const QRectF gained = stretch(axis.xOf(*rewritten), axis.xOf(*thresholds.noPoolFloor), 7);
         canvas.box(gained, theme.tint(theme.fits, 0.2), theme.fits);
         canvas.addSpot({gained, {}, "Here it fits if it is rewritten."});
+    }
+    if (fitsFrom > missesTo) {
+        canvas.line({missesTo, level}, {fitsFrom, level},
+                    QPen(theme.held, 4, Qt::DotLine, Qt::FlatCap));
+        canvas.addSpot(
+            {stretch(missesTo, fitsFrom, 8), {}, "At risk: the compiler could go either way."});
     }
 }
 

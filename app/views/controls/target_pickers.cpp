@@ -23,6 +23,7 @@ BoardPicker::BoardPicker(Document& document) : document_(document), boards_(buil
     setNames(this, "board", "Board");
     setSizeAdjustPolicy(AdjustToMinimumContentsLengthWithIcon);
     setMinimumContentsLength(24);
+    setMinimumWidth(150);
     addItem("Custom");
     for (const Board& board : boards_) {
         addItem(boardTitle(board));

@@ -148,15 +148,19 @@ void writeStageMemory(RichText& text, const Analysis& analysis, const Stage& sta
     }
 }
 
-void writeTensors(RichText& text, const QString& heading, const Network& network,
-                  const std::vector<TensorId>& ids) {
-    if (!ids.empty()) {
-        text.heading(heading);
+void writeTensors(RichText& text, const Network& network, const Operator& op) {
+    std::vector<TensorId> ids = op.inputs;
+    ids.resize(std::min<std::size_t>(ids.size(), kMostListed - 1));
+    const std::size_t read = ids.size();
+    ids.insert(ids.end(), op.outputs.begin(), op.outputs.end());
+    const std::vector<RichText::Piece> links = tensorLinks(network, ids);
+    for (std::size_t at = 0; at < links.size(); ++at) {
+        if (at == 0 || at == read) {
+            text.heading(at < read ? "Reads" : "Makes");
+        }
+        text.links({links[at], {shapeText(network.tensors[ids[at]])}});
     }
-    for (const RichText::Piece& link : tensorLinks(network, ids)) {
-        text.links({link, {shapeText(network.tensors[link.item.tensor])}});
-    }
-    writeRemainder(text, countOf(ids));
+    writeRemainder(text, countOf(op.inputs) + countOf(op.outputs));
 }
 
 void writeAlive(RichText& text, const Analysis& analysis, OpId op) {
@@ -196,8 +200,7 @@ void writeOwnFacts(RichText& text, const Analysis& analysis, OpId index, FactsCa
             {termPiece(toQt(row[0].text), row[0].text == "MACs" ? "MACs" : lowercase(row[0].text)),
              {plain(row[1].text)}});
     }
-    writeTensors(text, "Reads", network, op.inputs);
-    writeTensors(text, "Makes", network, op.outputs);
+    writeTensors(text, network, op);
 }
 
 void writeOperator(RichText& text, const Analysis& analysis, Item item, FactsCache& cache) {
@@ -294,7 +297,7 @@ QWidget* makeInspector(Workspace& workspace) {
     QVBoxLayout* column = makeColumn(inspector);
     column->addWidget(title);
     column->addWidget(details, 1);
-    column->addWidget(tile);
+    column->addWidget(tile, 1);
     inspector->setFocusProxy(details);
     QObject::connect(&workspace.selection, &Selection::changed, inspector, [=, &workspace] {
         const Analysis& analysis = workspace.document.analysis();

@@ -25,7 +25,7 @@ public:
         : FigureView(workspace, "build", "The build's buffers"),
           diagnosis_(diagnosis),
           pool_(pool) {
-        setFixedHeight(170);
+        setMaximumHeight(170);
         connect(pool, &QComboBox::currentIndexChanged, this, qOverload<>(&QWidget::update));
     }
 
@@ -57,7 +57,7 @@ public:
         offers->setSpacing(4);
         column->addWidget(boards_);
         column->addWidget(pool_);
-        column->addWidget(build_);
+        column->addWidget(build_, 1);
         column->addWidget(text_, 1);
         setContent(content);
         connect(&workspace.notebook, &Notebook::logChanged, this, [this] { askAgain(); });

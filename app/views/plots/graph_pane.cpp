@@ -60,7 +60,7 @@ GraphPane::GraphPane(Workspace& workspace)
     setNames(search_, "search", "Find an operator");
     search_->setPlaceholderText("Find a name, type or shape");
     search_->setClearButtonEnabled(true);
-    search_->setFixedWidth(fontMetrics().horizontalAdvance(search_->placeholderText()) + 40);
+    search_->setMaximumWidth(fontMetrics().horizontalAdvance(search_->placeholderText()) + 40);
     setNames(variant_, "variant", "The variant that the graph shows");
     variant_->setSizeAdjustPolicy(QComboBox::AdjustToContents);
     legend_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
@@ -71,7 +71,9 @@ GraphPane::GraphPane(Workspace& workspace)
          makeZoomButton("+", "Zoom in", [&workspace] { zoomByKey(workspace, kZoomStep); }),
          makeZoomButton("Fit", "Show the whole model", [&workspace] { workspace.viewport.fit(); })},
         {8, 2, 6, 3});
+    tools->setStretchFactor(search_, 1);
     tools->setStretchFactor(legend_, 1);
+    variant_->setMinimumWidth(90);
     QToolButton* expand = makeZoomButton(
         "Expand", "Give the graph the whole window (F11)",
         [&workspace] { workspace.viewport.setGraphAlone(!workspace.viewport.graphAlone()); });

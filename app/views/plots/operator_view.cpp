@@ -12,7 +12,7 @@ OperatorView::OperatorView(Workspace& workspace, const QString& name, const QStr
                            Painter painter)
     : FigureView(workspace, name, title), painter_(std::move(painter)) {
     setMouseTracking(true);
-    setMinimumSize(240, 110);
+    setMinimumSize(240, 56);
     setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Expanding);
     connect(&workspace.selection, &Selection::changed, this, qOverload<>(&QWidget::update));
     connect(&workspace.selection, &Selection::hoverChanged, this, qOverload<>(&QWidget::update));

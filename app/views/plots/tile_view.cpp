@@ -11,7 +11,7 @@ namespace fitscope::ui {
 
 TileView::TileView(Workspace& workspace) : FigureView(workspace, "tile", "Tile") {
     setMouseTracking(true);
-    setFixedHeight((fontMetrics().height() * 5) + 94);
+    setMaximumHeight((fontMetrics().height() * 5) + 94);
 }
 
 void TileView::showStageAt(OpId op) {

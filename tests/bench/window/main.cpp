@@ -1,5 +1,8 @@
 #include <QApplication>
+#include <QElapsedTimer>
 #include <QMouseEvent>
+#include <QTabWidget>
+#include <QTimer>
 #include <algorithm>
 #include <chrono>
 
@@ -7,6 +10,7 @@
 
 #include "app/state/qt_text.hpp"
 #include "app/views/controls/budget_slider.hpp"
+#include "app/window/dialogs/export_dialog.hpp"
 #include "app/window/main_window.hpp"
 #include "tests/support/analyses.hpp"
 #include "tests/support/network_builder.hpp"
@@ -17,17 +21,27 @@ namespace fitscope::ui {
 namespace {
 
 constexpr int kLongModel = 5000;
+constexpr int kLastView = 12;
 
 // The real window at 1280x720, painted in software.
 struct OpenWindow {
     OpenWindow(const std::string& model, const Settings& settings) {
         window.show();
         workspace.document.open(Request::of({model}, settings));
-        finishFrame();
+        finishWork();
     }
 
     // Until the plan has arrived and every view that it changed is painted.
     void finishFrame() const {
+        while (workspace.document.snapshot()->request != workspace.document.request()) {
+            QApplication::processEvents(QEventLoop::WaitForMoreEvents);
+        }
+        QApplication::sendPostedEvents();
+        QApplication::sendPostedEvents();
+    }
+
+    // Until every study is done, too.
+    void finishWork() const {
         while (!workspace.tasks.idle()) {
             QApplication::processEvents(QEventLoop::WaitForMoreEvents);
         }
@@ -57,9 +71,22 @@ void timeFrames(benchmark::State& state, const OpenWindow& open,
     state.counters["p95_ms"] = times[times.size() * 95 / 100];
 }
 
+// The views are those of the lower tabs, and then those of the side panel.
+void showView(const OpenWindow& open, int view) {
+    QTabWidget& lower = open.window.page().lowerTabs();
+    QTabWidget& tabs = view < lower.count() ? lower : open.window.page().sideTabs();
+    tabs.setCurrentIndex(view < lower.count() ? view : view - lower.count());
+    open.finishWork();
+}
+
+int viewCount(const OpenWindow& open) {
+    return open.window.page().lowerTabs().count() + open.window.page().sideTabs().count();
+}
+
 void sliderMoveToFrame(benchmark::State& state, const char* sample) {
     constexpr int kPositions = 100;
     const OpenWindow open(test::sampleModel(sample), test::withBudgets({.fast = 256 * kKiB}));
+    showView(open, static_cast<int>(state.range(0)));
     auto& slider = dynamic_cast<BudgetSlider&>(*open.window.findChild<QWidget*>("slider"));
     timeFrames(state, open, [&](int frame) {
         const QPointF place(std::lerp(slider.scale().left, slider.scale().right,
@@ -88,10 +115,46 @@ void panAndZoomLongModel(benchmark::State& state, int tab) {
     });
 }
 
+// The longest gap between the ticks of a 1 ms timer, while every view is opened and a report is
+// previewed and saved in each format.
+void longestStall(benchmark::State& state, const char* sample) {
+    OpenWindow open(test::sampleModel(sample),
+                    test::withBudgets({.fast = 8 * kKiB, .slow = 32 * kMiB}));
+    QElapsedTimer sinceTick;
+    qint64 longest = 0;
+    QTimer ticker;
+    QObject::connect(&ticker, &QTimer::timeout,
+                     [&] { longest = std::max(longest, sinceTick.restart()); });
+    const auto measure = [&](const char* name, const std::function<void()>& act) {
+        longest = 0;
+        sinceTick.start();
+        act();
+        state.counters[name] = static_cast<double>(std::max(longest, sinceTick.elapsed()));
+    };
+    ticker.start(1);
+    while (state.KeepRunning()) {
+        measure("views_ms", [&] {
+            for (int view = 0; view < viewCount(open); ++view) {
+                showView(open, view);
+            }
+        });
+        measure("exports_ms", [&] {
+            for (const char* name : {"report.pdf", "report.html", "report.md"}) {
+                open.window.exportReport();
+                open.finishWork();
+                open.window.findChildren<ExportDialog*>().back()->saveAs(
+                    toQt(open.folder.path(name)));
+                open.finishWork();
+            }
+        });
+    }
+}
+
 void layOutLongModel(benchmark::State& state) {
     const Network network = test::longNetwork(static_cast<int>(state.range(0)), true);
     while (state.KeepRunning()) {
         benchmark::DoNotOptimize(layOutGraph(network));
+        benchmark::DoNotOptimize(findGroups(network));
     }
 }
 
@@ -99,10 +162,14 @@ void inFrames(benchmark::internal::Benchmark* timing) {
     timing->Iterations(200)->UseRealTime()->Unit(benchmark::kMillisecond);
 }
 
-BENCHMARK_CAPTURE(sliderMoveToFrame, unet320_int8, "unet320_int8")->Apply(inFrames);
-BENCHMARK_CAPTURE(sliderMoveToFrame, unet320_f32, "unet320_f32")->Apply(inFrames);
-BENCHMARK_CAPTURE(sliderMoveToFrame, mobilenetv2_int8, "mobilenetv2_int8")->Apply(inFrames);
-BENCHMARK_CAPTURE(sliderMoveToFrame, mobilenetv2_f32, "mobilenetv2_f32")->Apply(inFrames);
+BENCHMARK_CAPTURE(sliderMoveToFrame, unet320_int8, "unet320_int8")
+    ->DenseRange(0, kLastView)
+    ->Apply(inFrames);
+BENCHMARK_CAPTURE(sliderMoveToFrame, mobilenetv2_f32, "mobilenetv2_f32")
+    ->DenseRange(0, kLastView)
+    ->Apply(inFrames);
+BENCHMARK_CAPTURE(longestStall, unet320_int8, "unet320_int8")->Iterations(1);
+BENCHMARK_CAPTURE(longestStall, mobilenetv2_f32, "mobilenetv2_f32")->Iterations(1);
 BENCHMARK_CAPTURE(panAndZoomLongModel, memory, 0)->Apply(inFrames);
 BENCHMARK_CAPTURE(panAndZoomLongModel, lifetimes, 1)->Apply(inFrames);
 BENCHMARK(layOutLongModel)->Arg(kLongModel)->Arg(10 * kLongModel)->Unit(benchmark::kMillisecond);

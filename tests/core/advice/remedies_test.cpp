@@ -7,6 +7,7 @@
 #include "core/base/cancel.hpp"
 #include "core/boards/boards.hpp"
 #include "tests/support/analyses.hpp"
+#include "tests/support/places.hpp"
 
 namespace fitscope::test {
 namespace {
@@ -33,7 +34,7 @@ TEST(Remedies, Int8RescuesMobileNetWhereResolutionDoesNot) {
     EXPECT_THAT(ofKind(advice.unhelpful, RemedyKind::Xip).text, HasSubstr("leaves the floor"));
     EXPECT_THAT(ofKind(advice.unhelpful, RemedyKind::Crops).text,
                 HasSubstr("not fully convolutional"));
-    EXPECT_TRUE(std::ranges::is_sorted(advice.remedies, {}, &Remedy::retraining));
+    EXPECT_TRUE(std::ranges::is_sorted(advice.remedies, {}, &Remedy::group));
 }
 
 TEST(Remedies, TheUNetGetsTheLargestInputThatFitsOnChip) {
@@ -47,6 +48,40 @@ TEST(Remedies, TheUNetGetsTheLargestInputThatFitsOnChip) {
     EXPECT_NE(analyzed(analyzer, settings)->verdict, Verdict::FitsFast);
     EXPECT_FALSE(ofKind(advice.remedies, RemedyKind::Crops).retraining);
     EXPECT_EQ(advice.best(3).size(), 3U);
+}
+
+TEST(Remedies, TheBoardAndRuntimeAreKeptFirstAndEachEndsInAStep) {
+    const Advice advice = advise(sampleAnalyzer("unet320_int8"), onBoard("stm32n6570-dk")).value();
+    ASSERT_EQ(advice.recommended(), &advice.remedies.front());
+    EXPECT_EQ(advice.recommended()->kind, RemedyKind::Rewrite);
+    EXPECT_EQ(advice.remedies.back().group, RemedyGroup::Hardware);
+    for (const Remedy& remedy : advice.remedies) {
+        EXPECT_FALSE(remedy.nextStep.empty()) << remedy.title;
+    }
+
+    const Remedy& narrowed = ofKind(advice.remedies, RemedyKind::Width);
+    const ChannelChange& first = narrowed.channels.at(0);
+    EXPECT_EQ(std::tuple(first.inputsBefore, first.outputsBefore, first.inputs),
+              std::tuple(3, 64, 3));
+    EXPECT_NEAR(static_cast<double>(first.outputs), 64 * narrowed.result->settings.whatIf.width, 4);
+}
+
+TEST(Remedies, NoLargerInputFitsThanTheOneThatIsOffered) {
+    const AnalyzerPtr analyzer =
+        Analyzer::open(projectFile("tests/data/tflite/plain_cnn96_int8.tflite")).value();
+    const Bytes need = analyzed(*analyzer, withBudgets({}, "tflm"))->memory.floor.value();
+    for (const Bytes budget : {need / 2, need * 2 / 3, need * 9 / 10}) {
+        Settings settings =
+            ofKind(advise(*analyzer, withBudgets({budget, 0}, "tflm")).value().remedies,
+                   RemedyKind::InputSize)
+                .result->settings;
+        Shape& shape = settings.inputShapes.at(0).shape;
+        while (++shape[1] < 96) {
+            shape[2] = shape[1];
+            const Result<AnalysisPtr> larger = analyzer->analyze(settings);
+            EXPECT_TRUE(!larger || (*larger)->fits() == false) << budget << " " << shape[1];
+        }
+    }
 }
 
 TEST(Remedies, AreCombinedWhenNoneIsEnoughAlone) {
@@ -75,10 +110,48 @@ TEST(SizeMap, ImprovesTowardsSmallAndNarrow) {
     const Analyzer& analyzer = sampleAnalyzer("unet320_int8");
     const SizeMap map = layOutSizeMap(analyzer, onBoard("stm32n6570-dk")).value();
     EXPECT_EQ(map.settingsAt(map.column, map.row), map.settings);
-    EXPECT_EQ(planCell(analyzer, map, map.column, map.row).verdict, Verdict::CannotTell);
-    EXPECT_EQ(planCell(analyzer, map, 0, 0).verdict, Verdict::FitsFast);
+    EXPECT_EQ(planCell(analyzer, map, map.column, map.row).verdictAt(2816 * kKiB),
+              Verdict::CannotTell);
+    EXPECT_EQ(planCell(analyzer, map, 0, 0).verdictAt(2816 * kKiB), Verdict::FitsFast);
     for (const GridSize& size : map.sizes) {
         EXPECT_EQ(size[kRows] % 16, 0);
+    }
+}
+
+TEST(SizeMap, ACellHasTheVerdictOfAPlanAtEveryBudget) {
+    const Analyzer& analyzer = sampleAnalyzer("mobilenetv2_int8");
+    for (const Runtime& runtime : runtimes()) {
+        const SizeMap map =
+            layOutSizeMap(analyzer, withBudgets({kMiB, 100 * kKiB}, runtime.name)).value();
+        const SizeCell cell = planCell(analyzer, map, 2, 3);
+        Settings settings = map.settingsAt(2, 3);
+        for (Bytes fast = 500; fast < 4 * kMiB; fast += fast / 7) {
+            settings.target.budgets.fast = fast;
+            EXPECT_EQ(cell.verdictAt(fast), analyzed(analyzer, settings)->verdict)
+                << runtime.name << " " << fast;
+        }
+    }
+}
+
+TEST(Flash, ItsPartsAddUpUnderEveryRuntime) {
+    for (const Runtime& runtime : runtimes()) {
+        const FlashFigures flash =
+            analyzedFile("tflite/plain_cnn96_int8.tflite", withBudgets({}, runtime.name))->flash;
+        Bytes sum = 0;
+        for (const FlashPart& part : flash.parts) {
+            sum += part.bytes;
+        }
+        EXPECT_EQ(sum, flash.plan) << runtime.name;
+    }
+}
+
+TEST(Risks, SomeOperatorIsMarkedExactlyWhileAFitIsNotExpected) {
+    for (Bytes fast = 8 * kMiB; fast < 60 * kMiB; fast += kMiB / 2) {
+        const AnalysisPtr analysis =
+            analyzed(sampleAnalyzer("unet320_int8"), withBudgets({fast, 0}, "neural-art"));
+        EXPECT_EQ(std::ranges::any_of(analysis->plan.stages, &Stage::troubled),
+                  analysis->fits() != true)
+            << fast;
     }
 }
 
