@@ -253,20 +253,18 @@ TEST_F(Views, FitASmallScreenNameEveryControlAndTurnDark) {
     click("float32 against int8");
     // 1920×1080 at scale 2, less a title bar.
     pick("runtime", "tflm");
-}
-}
-EXPECT_LE(window->minimumSizeHint().width(), 960);
-EXPECT_LE(window->minimumSizeHint().height(), 510);
-for (const QWidget* widget : window->findChildren<QWidget*>()) {
-    if (widget->focusPolicy() == Qt::StrongFocus && !widget->objectName().isEmpty()) {
-        EXPECT_FALSE((widget->accessibleName() + widget->property("text").toString()).isEmpty())
-            << widget->objectName().toStdString();
+    EXPECT_LE(window->minimumSizeHint().width(), 960);
+    EXPECT_LE(window->minimumSizeHint().height(), 510);
+    for (const QWidget* widget : window->findChildren<QWidget*>()) {
+        if (widget->focusPolicy() == Qt::StrongFocus && !widget->objectName().isEmpty()) {
+            EXPECT_FALSE((widget->accessibleName() + widget->property("text").toString()).isEmpty())
+                << widget->objectName().toStdString();
+        }
     }
-}
-preferences.setAppearance(Appearance::Dark);
-settle();
-EXPECT_EQ(find("memory").grab().toImage().pixelColor(2, 100), darkTheme().ground);
-preferences.setAppearance(Appearance::Light);
+    preferences.setAppearance(Appearance::Dark);
+    settle();
+    EXPECT_EQ(find("memory").grab().toImage().pixelColor(2, 100), darkTheme().ground);
+    preferences.setAppearance(Appearance::Light);
 }
 
 TEST_F(Views, DrawEveryModelAtEveryLevelOfDetail) {
