@@ -27,6 +27,7 @@ set(ui_sources
     figures/bars.cpp
     figures/budget_scale.cpp
     figures/canvas.cpp
+    figures/error_figure.cpp
     figures/graph_edges.cpp
     figures/graph_figure.cpp
     figures/graph_geometry.cpp
@@ -46,6 +47,7 @@ set(ui_sources
     state/answer.cpp
     state/document.cpp
     state/document.hpp
+    state/error_study.cpp
     state/selection.cpp
     state/selection.hpp
     state/snapshot.cpp
@@ -69,6 +71,7 @@ set(ui_sources
     views/controls/budget_slider.cpp
     views/controls/input_bar.cpp
     views/controls/options_menu.cpp
+    views/controls/range_picker.cpp
     views/controls/size_field.cpp
     views/controls/size_field.hpp
     views/controls/target_pickers.cpp
@@ -76,6 +79,7 @@ set(ui_sources
     views/controls/verdict_bar.cpp
     views/controls/verdict_bar.hpp
     views/controls/what_if_bar.cpp
+    views/panels/inputs_frame.cpp
     views/panels/inspector.cpp
     views/panels/log_panel.cpp
     views/panels/model_panel.cpp
@@ -111,4 +115,5 @@ set(ui_sources
     window/dialogs/fit_dialog.cpp
     window/dialogs/firmware_dialog.hpp
     window/dialogs/reading_dialogs.cpp
+    window/dialogs/report_form.cpp
     window/dialogs/what_if_dialog.cpp)

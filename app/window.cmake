@@ -11,7 +11,9 @@ target_link_libraries(fitscope_ui
 qt_add_resources(fitscope_ui bundled PREFIX / BASE ${PROJECT_SOURCE_DIR}/resources FILES
     ${PROJECT_SOURCE_DIR}/resources/icons/fitscope.svg
     ${PROJECT_SOURCE_DIR}/resources/samples/digit.png
+    ${PROJECT_SOURCE_DIR}/resources/samples/digits_f32.tflite
     ${PROJECT_SOURCE_DIR}/resources/samples/digits_int8.tflite
+    ${PROJECT_SOURCE_DIR}/resources/samples/digits_test.npz
     ${PROJECT_SOURCE_DIR}/resources/samples/mobilenetv2_f32.onnx
     ${PROJECT_SOURCE_DIR}/resources/samples/mobilenetv2_int8.onnx
     ${PROJECT_SOURCE_DIR}/resources/samples/unet320_f32.onnx

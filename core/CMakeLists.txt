@@ -10,6 +10,7 @@ find_package(OpenSSL REQUIRED COMPONENTS Crypto GLOBAL)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(LZ4 REQUIRED IMPORTED_TARGET GLOBAL liblz4)
 pkg_check_modules(STB REQUIRED IMPORTED_TARGET GLOBAL stb)
+pkg_check_modules(ZIP REQUIRED IMPORTED_TARGET GLOBAL libzip)
 find_program(FLATC flatc REQUIRED)
 
 set(generated ${PROJECT_BINARY_DIR}/generated)
@@ -53,4 +54,4 @@ target_link_libraries(fitscope_core
     PUBLIC fitscope_runtime fmt::fmt tl::expected Threads::Threads
     PRIVATE nlohmann_json::nlohmann_json onnx_proto protobuf::libprotobuf
             flatbuffers::flatbuffers PkgConfig::LZ4 ICU::uc ICU::i18n OpenSSL::Crypto
-            PkgConfig::STB)
+            PkgConfig::STB PkgConfig::ZIP)

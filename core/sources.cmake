@@ -29,6 +29,7 @@ set(core_sources
     analysis/rewriting.cpp
     analysis/sweep.cpp
     analysis/tile_geometry.cpp
+    analysis/timing.cpp
     base/digest.cpp
     base/encoding.cpp
     base/escape.cpp
@@ -171,7 +172,10 @@ set(core_sources
     project/project.cpp
     project/variant_json.cpp
     report/answers.cpp
+    report/appendix_part.cpp
     report/blocks.cpp
+    report/choice.cpp
+    report/comparison_topics.cpp
     report/decision_part.cpp
     report/dossier.cpp
     report/figure_tables.cpp
@@ -188,12 +192,14 @@ set(core_sources
     report/plan_tables.cpp
     report/remedy_topics.cpp
     report/report.cpp
+    report/report_options.cpp
     report/run_topics.cpp
     report/sentences.cpp
     report/stage_sentences.cpp
     report/tables.cpp
     report/text_writer.cpp
     report/topics.cpp
+    run/array_source.cpp
     run/arrays.cpp
     run/fitted_file.cpp
     run/inputs.cpp
@@ -253,4 +259,10 @@ set(core_sources
     write/tflite_tensors.cpp
     write/tflite_writer.cpp
     write/writer.cpp
-    target/target.cpp)
+    target/target.cpp
+    accuracy/accuracy.cpp
+    accuracy/blame.cpp
+    accuracy/image_folder.cpp
+    accuracy/input_set.cpp
+    accuracy/tallies.cpp
+    accuracy/taps.cpp)

@@ -6,7 +6,7 @@ build_dir=${FITSCOPE_BUILD_DIR:-$root/build}
 
 core_packages=(g++ cmake ninja-build pkgconf libprotobuf-dev libonnx-dev libflatbuffers-dev
     flatbuffers-compiler libfmt-dev libexpected-dev nlohmann-json3-dev libcli11-dev liblz4-dev
-    libicu-dev libssl-dev libstb-dev)
+    libicu-dev libssl-dev libstb-dev libzip-dev)
 window_packages=(qt6-base-dev qt6-svg-dev qt6-qpa-plugins libqcustomplot-dev fonts-dejavu-core)
 
 # Installs those of the given Debian packages that are missing.

@@ -27,6 +27,7 @@ set(core_test_sources
     core/analysis/chips_test.cpp
     core/analysis/real_models_test.cpp
     core/analysis/samples_test.cpp
+    core/analysis/timing_test.cpp
     core/base/files_test.cpp
     core/base/sizes_test.cpp
     core/base/text_test.cpp
@@ -75,7 +76,8 @@ set(core_test_sources
     core/fit/fitter_test.cpp
     core/fit/forced_test.cpp
     core/write/writer_test.cpp
-    core/settings/table_test.cpp)
+    core/settings/table_test.cpp
+    core/accuracy/accuracy_test.cpp)
 
 set(cli_test_sources
     cli/analyze_test.cpp
@@ -96,6 +98,7 @@ set(window_test_sources
     window/hard_driving_test.cpp
     window/journeys_test.cpp
     window/keys_test.cpp
+    window/measuring_test.cpp
     window/program_test.cpp
     window/story_test.cpp
     window/variants_test.cpp

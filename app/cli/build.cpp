@@ -1,5 +1,6 @@
 
 #include "app/cli/command.hpp"
+#include "app/options/settings_options.hpp"
 #include "core/report/answers.hpp"
 #include "core/report/json_report.hpp"
 #include "core/report/text_writer.hpp"
@@ -32,14 +33,11 @@ Result<Reply> withPlan(const CommandLine& line, std::istream& /*in*/) {
 
 Result<Reply> runOnFiles(const CommandLine& line, const Analyzer& analyzer,
                          const Analysis& analysis) {
-    RunRequest request{line.all("--input")};
-    for (const std::string& text : line.all("--pixel-range")) {
-        const Result<PixelRange> range = parsePixelRange(text);
-        if (!range) {
-            return inFile(range.error(), "--pixel-range");
-        }
-        request.pixelRange = *range;
+    const Result<std::optional<PixelRange>> range = pixelRangeOf(line);
+    if (!range) {
+        return errorOf(range);
     }
+    const RunRequest request{line.all("--input"), *range};
     const std::string folder = line.last("--output");
     return runPlan(analyzer, analysis, request, progressInTerminal("Running"))
         .and_then([&](const RunResult& result) {

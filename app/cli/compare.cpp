@@ -1,3 +1,6 @@
+#include <algorithm>
+#include <iterator>
+
 #include "app/cli/command.hpp"
 #include "core/analysis/requests.hpp"
 #include "core/report/answers.hpp"
@@ -20,21 +23,32 @@ Result<Reply> runCompare(const CommandLine& line, std::istream& /*in*/) {
         }
         analyzers.push_back(*analyzer);
     }
-    return analyzeRequest(analyzers, request).map([&](const std::vector<AnalysisPtr>& sides) {
+    return analyzeRequest(analyzers, request).and_then([&](const std::vector<AnalysisPtr>& sides) {
         const Analysis& a = *sides.front();
         const Analysis& b = *sides.back();
-        return Reply{line.flag("--json") ? comparisonJson(a, b) : toText(compareAnswer(a, b))};
+        const Result<AccuracyPtr> measured =
+            question->inputs.files.empty() ? AccuracyPtr()
+                                           : measureAccuracy(analyzers, request, question->inputs,
+                                                             progressInTerminal("Measuring"));
+        return measured.map([&](const AccuracyPtr& accuracy) {
+            return Reply{line.flag("--json")
+                             ? comparisonJson(a, b, accuracy.get())
+                             : toText(compareAnswer(a, b, accuracy.get(), line.flag("--layers")))};
+        });
     });
 }
 
 }  // namespace
 
 Command compareCommand() {
+    std::vector<OptionSpec> options = baseOptions();
+    std::ranges::copy(accuracyOptions(), std::back_inserter(options));
+    options.push_back({"--layers", "", "List each pair of operators", "Output"});
     return {.name = "compare",
             .files = "MODEL [MODEL2]",
             .summary = "Two models, or one and its what-ifs, against one target",
             .mostFiles = 2,
-            .options = baseOptions(),
+            .options = options,
             .run = runCompare};
 }
 

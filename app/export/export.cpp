@@ -1,6 +1,7 @@
 #include "app/export/export.hpp"
 
 #include <QBuffer>
+#include <QDate>
 #include <QPainter>
 #include <QPdfWriter>
 
@@ -11,6 +12,7 @@
 #include "core/base/cancel.hpp"
 #include "core/base/escape.hpp"
 #include "core/report/html_writer.hpp"
+#include "core/run/array_source.hpp"
 
 namespace fitscope::ui {
 namespace {
@@ -25,6 +27,14 @@ std::vector<Page> pagesOf(const Report& report, const Dossier& dossier, Paper pa
     return layOutReport(report, dossier, pageSizeOf(paper).sizePixels(kPixelsPerInch));
 }
 
+// The paper decides what is left out, so that every format holds the same.
+Report reportFor(const Dossier& dossier, Paper paper) {
+    constexpr std::size_t kMostPages = 4;
+    return buildReportThat(dossier, [&](const Report& report) {
+        return pagesOf(report, dossier, paper).size() <= kMostPages;
+    });
+}
+
 // Made in memory, because QPdfWriter does not report a failed write.
 std::string pdfOf(const Report& report, const Dossier& dossier, Paper paper,
                   const std::stop_token& stop) {
@@ -37,9 +47,7 @@ std::string pdfOf(const Report& report, const Dossier& dossier, Paper paper,
     QPainter painter;
     for (const Page& page : pagesOf(report, dossier, paper)) {
         throwIfStopped(stop);
-        const auto orientation =
-            page.isLandscape() ? QPageLayout::Landscape : QPageLayout::Portrait;
-        writer.setPageLayout({pageSizeOf(paper), orientation, {}});
+        writer.setPageLayout({pageSizeOf(paper), QPageLayout::Portrait, {}});
         if (!(painter.isActive() ? writer.newPage() : painter.begin(&writer))) {
             throw std::runtime_error("Qt cannot begin a PDF page");
         }
@@ -64,15 +72,19 @@ QImage pictureOf(const Page& page, double scale) {
 
 }  // namespace
 
+std::string today() {
+    return QDate::currentDate().toString(Qt::ISODate).toStdString();
+}
+
 Status exportReport(const Dossier& dossier, const std::string& path, Paper paper,
                     const std::stop_token& stop) {
     const ChartWait charts(stop);
-    for (const std::string& model : dossier.request.models()) {
-        if (isSameFile(model, path)) {
-            return inFile({"the report would overwrite its model"}, path);
+    for (const std::string& source : dossier.sources()) {
+        if (isSameFile(fileBehind(source), path)) {
+            return inFile({"the report would overwrite a file that it is made from"}, path);
         }
     }
-    const Report report = buildReport(dossier);
+    const Report report = reportFor(dossier, paper);
     const std::string extension = extensionOf(path);
     if (extension == ".pdf") {
         return writeFileAtomically(path, pdfOf(report, dossier, paper, stop));
@@ -91,7 +103,7 @@ QList<QImage> previewReport(const Dossier& dossier, Paper paper, int widthInPixe
                             const std::stop_token& stop) {
     const ChartWait charts(stop);
     QList<QImage> pictures;
-    for (const Page& page : pagesOf(buildReport(dossier), dossier, paper)) {
+    for (const Page& page : pagesOf(reportFor(dossier, paper), dossier, paper)) {
         throwIfStopped(stop);
         if (pictures.size() < mostPages) {
             pictures.push_back(pictureOf(page, widthInPixels / page.size.width()));

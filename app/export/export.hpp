@@ -10,6 +10,9 @@ namespace fitscope::ui {
 
 enum class Paper : std::uint8_t { A4, Letter };
 
+// "2026-12-26"
+[[nodiscard]] std::string today();
+
 // Both work on any thread, while the UI thread handles events. A stopped call throws Cancelled.
 
 // PDF, HTML or Markdown by the path's extension, atomically.

@@ -67,13 +67,21 @@ void Page::paint(QPainter& painter) const {
     layered(drawings)(painter);
 }
 
-std::vector<Page> paginate(const Strips& strips, QSizeF pageSize) {
+namespace {
+
+struct Pagination {
+    std::vector<Page> pages;
+    double lastHeight = 0;
+};
+
+Pagination fillPages(const Strips& strips, QSizeF pageSize, double height) {
     std::vector<Page> pages = {{pageSize}};
-    const QRectF body = pages.front().body();
+    QRectF body = pages.front().body();
+    body.setHeight(height);
     double top = body.top();
-    const auto place = [&](double height, const Drawing& drawing) {
+    const auto place = [&](double own, const Drawing& drawing) {
         pages.back().drawings.push_back(shifted({body.left(), top}, drawing));
-        top += height;
+        top += own;
     };
     for (std::size_t at = 0; at < strips.size(); ++at) {
         const Strip& strip = strips[at];
@@ -88,7 +96,27 @@ std::vector<Page> paginate(const Strips& strips, QSizeF pageSize) {
         top += top > body.top() ? strip.spaceBefore : 0;
         place(strip.height, strip.draw);
     }
-    return pages;
+    return {pages, top - body.top()};
+}
+
+}  // namespace
+
+std::vector<Page> paginate(const Strips& strips, QSizeF pageSize) {
+    constexpr double kLeastFilled = 0.55;
+    constexpr int kStep = 20;
+    const double full = Page{pageSize}.body().height();
+    Pagination best = fillPages(strips, pageSize, full);
+    for (int less = kStep;
+         best.lastHeight < kLeastFilled * full && less < (1 - kLeastFilled) * full; less += kStep) {
+        Pagination shorter = fillPages(strips, pageSize, full - less);
+        if (shorter.pages.size() > best.pages.size()) {
+            break;
+        }
+        if (shorter.lastHeight > best.lastHeight) {
+            best = std::move(shorter);
+        }
+    }
+    return std::move(best.pages);
 }
 
 }  // namespace fitscope::ui

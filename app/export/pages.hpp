@@ -38,11 +38,11 @@ struct Page {
 
     // Inside the margins, and above the footer.
     [[nodiscard]] QRectF body() const;
-    [[nodiscard]] bool isLandscape() const { return size.width() > size.height(); }
+
     void paint(QPainter& painter) const;
 };
 
-// Fills new pages of one size.
+// Fills new pages of one size. Where the last would be under half full, they share the room.
 [[nodiscard]] std::vector<Page> paginate(const Strips& strips, QSizeF pageSize);
 
 }  // namespace fitscope::ui

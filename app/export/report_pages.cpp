@@ -1,5 +1,7 @@
 #include "app/export/report_pages.hpp"
 
+#include <span>
+
 #include "app/export/page_blocks.hpp"
 #include "app/export/page_text.hpp"
 #include "core/base/encoding.hpp"
@@ -13,31 +15,35 @@ constexpr PageFont kFooterFont{.pixels = 10, .colour = ink::kMuted};
 constexpr double kFooterDrop = 20;
 constexpr std::size_t kLongestSubject = 72;
 
-// A reviewer reads one page, so a decision that is a little too long is set a little smaller.
-Strips onOnePage(const Strips& strips, double pageHeight) {
-    constexpr double kSmallestScale = 0.85;  // Its small print is then 7 pt.
-    const Strip whole = stacked(strips);
-    const double scale = pageHeight / whole.height;
-    if (scale >= 1 || scale < kSmallestScale) {
-        return strips;
-    }
-    return {{pageHeight, scaled(scale, whole.draw)}};
-}
-
-// The first part goes under the report's title, not under its own.
-Strips partStrips(const Report& report, const ReportPart& part, const Dossier& dossier,
-                  QSizeF body) {
-    Strips strips = stripsOf(HeadingBlock{part.title, 1}, dossier, body);
-    const bool isFirst = &part == &report.parts.front();
-    if (isFirst) {
-        strips = {stacked(linesOf({report.title, kTitleFont}, body.width())),
-                  stacked(linesOf({shortened(report.subject, 2 * kLongestSubject), kSubjectFont},
-                                  body.width()))};
-    }
+Strips blockStrips(const ReportPart& part, const Dossier& dossier, QSizeF body, Strips strips) {
     for (const Block& block : part.blocks) {
         std::ranges::move(stripsOf(block, dossier, body), std::back_inserter(strips));
     }
-    return isFirst ? onOnePage(strips, body.height()) : strips;
+    return strips;
+}
+
+// Under the report's title, not under its own. A reviewer reads one page, so a decision that is a
+// little too long is set a little smaller.
+Strips decisionStrips(const Report& report, const Dossier& dossier, QSizeF body) {
+    constexpr int kSmallestPercent = 85;  // Its small print is then 7 pt.
+    const auto setAt = [&](double scale) {
+        Strips head = {stacked(linesOf({shortened(report.title, 2 * kLongestSubject), kTitleFont},
+                                       body.width() / scale))};
+        for (const std::string& line : {report.subject, report.byline}) {
+            if (!line.empty()) {
+                head.push_back(stacked(linesOf({shortened(line, 2 * kLongestSubject), kSubjectFont},
+                                               body.width() / scale)));
+            }
+        }
+        return blockStrips(report.parts.front(), dossier, body / scale, head);
+    };
+    for (int percent = 100; percent >= kSmallestPercent; percent -= 3) {
+        const double scale = percent / 100.0;
+        if (const Strip whole = stacked(setAt(scale)); whole.height * scale <= body.height()) {
+            return {{whole.height * scale, scaled(scale, whole.draw)}};
+        }
+    }
+    return setAt(1);
 }
 
 void addFooters(std::vector<Page>& pages, const Report& report) {
@@ -60,25 +66,14 @@ void addFooters(std::vector<Page>& pages, const Report& report) {
 }  // namespace
 
 std::vector<Page> layOutReport(const Report& report, const Dossier& dossier, QSizeF portraitSize) {
-    std::vector<Page> pages;
-    Page blank{portraitSize};
-    Strips waiting;
-    const auto finishPages = [&] {
-        if (!waiting.empty()) {
-            std::ranges::move(paginate(waiting, blank.size), std::back_inserter(pages));
-            waiting.clear();
-        }
-    };
-    for (const ReportPart& part : report.parts) {
-        if (part.start != PageStart::Continue) {
-            finishPages();
-            blank.size =
-                part.start == PageStart::Landscape ? portraitSize.transposed() : portraitSize;
-        }
-        std::ranges::move(partStrips(report, part, dossier, blank.body().size()),
-                          std::back_inserter(waiting));
+    const QSizeF body = Page{portraitSize}.body().size();
+    Strips strips = decisionStrips(report, dossier, body);
+    for (const ReportPart& part : std::span(report.parts).subspan(1)) {
+        std::ranges::move(
+            blockStrips(part, dossier, body, stripsOf(HeadingBlock{part.title, 1}, dossier, body)),
+            std::back_inserter(strips));
     }
-    finishPages();
+    std::vector<Page> pages = paginate(strips, portraitSize);
     addFooters(pages, report);
     return pages;
 }

@@ -1,10 +1,39 @@
 #include "app/figures/canvas.hpp"
 
+#include <QCoreApplication>
+#include <QHash>
+#include <QStaticText>
 #include <algorithm>
 #include <cmath>
 #include <ranges>
 
 namespace fitscope::ui {
+
+namespace {
+
+// Shaping is the larger part of drawing a text, and most texts are those of the frame before.
+const QStaticText& shaped(const QString& text, const QFont& font) {
+    constexpr int kMostKept = 4000;
+    static QHash<std::pair<QString, QFont>, QStaticText> kept;
+    static const auto kRelease =
+        QObject::connect(QCoreApplication::instance(), &QObject::destroyed, [] { kept.clear(); });
+    if (kept.size() > kMostKept) {
+        kept.clear();
+    }
+    QStaticText& known = kept[{text, font}];
+    if (known.text() != text) {
+        known.setTextFormat(Qt::PlainText);
+        known.setText(text);
+        known.prepare({}, font);
+    }
+    return known;
+}
+
+bool isOnScreen(const QPainter& painter) {
+    return painter.device()->devType() == QInternal::Widget;
+}
+
+}  // namespace
 
 Canvas::Canvas(QPainter& painter, Theme theme)
     : painter_(painter), theme_(std::move(theme)), metrics_(theme_.font) {
@@ -22,7 +51,8 @@ Canvas::~Canvas() {
 }
 
 double Canvas::widthOf(const QString& text) const {
-    return metrics_.horizontalAdvance(text);
+    return isOnScreen(painter_) ? shaped(text, painter_.font()).size().width()
+                                : metrics_.horizontalAdvance(text);
 }
 
 void Canvas::text(const QRectF& area, const QString& text, const QColor& colour,
@@ -41,7 +71,12 @@ void Canvas::text(const QRectF& area, const QString& text, const QColor& colour,
     }
     const double baseline = area.center().y() + ((metrics_.ascent() - metrics_.descent()) / 2);
     painter_.setPen(colour);
-    painter_.drawText(QPointF(left, std::round(baseline)), shown);
+    if (isOnScreen(painter_)) {
+        painter_.drawStaticText(QPointF(left, std::round(baseline) - metrics_.ascent()),
+                                shaped(shown, painter_.font()));
+    } else {
+        painter_.drawText(QPointF(left, std::round(baseline)), shown);
+    }
 }
 
 double Canvas::title(const QRectF& area, const QString& text) {

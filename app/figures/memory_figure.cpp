@@ -6,6 +6,7 @@
 
 #include "app/figures/bar_track.hpp"
 #include "app/figures/charts/chart.hpp"
+#include "app/figures/error_figure.hpp"
 #include "app/figures/layer_figure.hpp"
 #include "app/state/qt_text.hpp"
 #include "core/report/stage_sentences.hpp"
@@ -64,6 +65,15 @@ public:
         for (const AnalysisPtr& variant : scene.snapshot->variants) {
             stages_.push_back(measure == Measure::Fast ? stagesInDetail(*variant)
                                                        : variant->plan.stages);
+            // Beside another variant, an arena that has moved to the slow pool is still its memory.
+            if (measure == Measure::Fast && variant->plan.fastBytes == 0 &&
+                variant->plan.slowBytes > 0 && scene.snapshot->compares()) {
+                for (Stage& stage : stages_.back()) {
+                    stage.fastBytes = stage.slowBytes;
+                }
+                moved_ += variant == scene.snapshot->variants.front() ? " (A lies in slow memory)"
+                                                                      : " (B lies in slow memory)";
+            }
             for (const Stage& stage : stages_.back()) {
                 tallest_ = std::max(
                     {tallest_, stackOf(stage, measure).back(), bounded_ ? stage.ampleBytes : 0});
@@ -120,7 +130,7 @@ private:
     [[nodiscard]] QString title() const {
         const QString each = isUntiled() ? "at each operator" : "of each stage";
         if (measure_ == Measure::Fast) {
-            return (bounded_ ? "RAM " : "Fast memory ") + each;
+            return (bounded_ || !moved_.isEmpty() ? "RAM " : "Fast memory ") + each + moved_;
         }
         return (measure_ == Measure::Slow ? "Slow memory " : "Slow-pool traffic ") + each;
     }
@@ -256,6 +266,7 @@ private:
     bool bounded_;
     std::vector<std::vector<Stage>> stages_;  // Of each variant.
     Bytes tallest_ = 0;
+    QString moved_;
 };
 
 void paintUntiledTrack(Canvas& canvas, const QRectF& area, const Scene& scene) {
@@ -304,13 +315,18 @@ void paintMemory(Canvas& canvas, const QRectF& area, const Scene& scene, Measure
     }
     constexpr double kLeastForTwoTracks = 130;
     StageTrack stages(canvas, scene, measure);
-    if (stages.isUntiled() || area.height() < kLeastForTwoTracks) {
+    const bool measured = scene.accuracy != nullptr && scene.snapshot->compares();
+    if ((stages.isUntiled() && !measured) || area.height() < kLeastForTwoTracks) {
         stages.paint(area);
         return;
     }
     QRectF rest = area;
-    stages.paint(takeTop(rest, std::round(area.height() * 0.56)));
-    paintUntiledTrack(canvas, rest, scene);
+    stages.paint(takeTop(rest, std::round(area.height() * 0.54)));
+    if (measured) {
+        paintErrorTrack(canvas, rest, scene);
+    } else {
+        paintUntiledTrack(canvas, rest, scene);
+    }
 }
 
 void paintLimit(Canvas& canvas, const QRectF& plot, double y, const QString& label) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/figures/canvas.hpp"
+#include "core/accuracy/accuracy.hpp"
 
 namespace fitscope::ui {
 
@@ -11,8 +12,9 @@ struct Scene {
     Span span;
     Item selected = {};
     Item hovered = {};
-    std::vector<OpId> hits = {};     // Operators that a search found, rising.
-    std::vector<OpRange> shut = {};  // Groups that the user has closed.
+    std::vector<OpId> hits = {};         // Operators that a search found, rising.
+    std::vector<OpRange> shut = {};      // Groups that the user has closed.
+    const Accuracy* accuracy = nullptr;  // Of a comparison, once it is measured.
 
     [[nodiscard]] const Analysis& analysis() const { return *snapshot->variants[variant]; }
     [[nodiscard]] const GraphLayout& layout() const {

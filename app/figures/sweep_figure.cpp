@@ -33,30 +33,72 @@ QRectF stretchOf(const BudgetScale& scale, const QRectF& plot,
     return {QPointF(scale.xOf(points[index].budget), plot.top()), QPointF(right, plot.bottom())};
 }
 
+using Sweeps = std::vector<std::vector<SweepPoint>>;
+
+QColor colourOfVariant(const Theme& theme, int variant) {
+    return variant == 0 ? theme.working : theme.held;
+}
+
+// Where the plan changes with the budget. If it never does, the one plot is of its fast memory.
+std::vector<SweepTrack> tracksFor(const Theme& theme, const Sweeps& variants) {
+    std::vector<SweepTrack> tracks = {
+        {"Slow memory", Chart::Unit::Size, theme.slow,
+         [](const SweepPoint& point) { return point.memory.slow; }},
+        {"Traffic per inference", Chart::Unit::Size, theme.working, trafficOf},
+        {"Stages", Chart::Unit::Count, theme.muted,
+         [](const SweepPoint& point) { return std::optional<std::int64_t>(point.stages); }}};
+    std::erase_if(tracks, [&](const SweepTrack& track) {
+        return std::ranges::all_of(variants, [&](const std::vector<SweepPoint>& points) {
+            return std::ranges::all_of(points, [&](const SweepPoint& point) {
+                return track.value(point).value_or(0) == track.value(points.front()).value_or(0);
+            });
+        });
+    });
+    if (tracks.size() < 2) {
+        tracks.insert(
+            tracks.begin(),
+            {"Fast memory needed", Chart::Unit::Size, theme.working, [](const SweepPoint& point) {
+                 return point.memory.bounds ? point.memory.bounds->ample : point.memory.fast;
+             }});
+    }
+    return tracks;
+}
+
 void paintSweepTrack(Canvas& canvas, Chart chart, const BudgetScale& scale, const SweepTrack& track,
-                     const std::vector<SweepPoint>& points) {
+                     const Sweeps& variants, int shown) {
     const Theme& theme = canvas.theme();
-    Series series = {.line = QPen(track.colour, 2), .steps = true};
+    const std::vector<SweepPoint>& points = variants[shown];
     for (int index = 0; index < countOf(points); ++index) {
-        const SweepPoint& point = points[index];
-        if (misses(point)) {
-            canvas.hatch(stretchOf(scale, chart.plot, points, index),
-                         theme.tint(theme.broken, 0.3));
-        } else if (point.verdict == Verdict::CannotTell) {
+        if (misses(points[index])) {
+            canvas.fill(stretchOf(scale, chart.plot, points, index), theme.tint(theme.broken, 0.1));
+        } else if (points[index].verdict == Verdict::CannotTell) {
             canvas.fill(stretchOf(scale, chart.plot, points, index), theme.tint(theme.held, 0.15));
         }
-        if (const std::optional<std::int64_t> value = track.value(point)) {
-            series.add(static_cast<double>(point.budget), static_cast<double>(*value));
-            chart.top = std::max(chart.top, 1.15 * static_cast<double>(*value));
+    }
+    for (int variant = 0; variant < countOf(variants); ++variant) {
+        Series& series = chart.series.emplace_back(Series{
+            .line = QPen(variants.size() > 1 ? colourOfVariant(theme, variant) : track.colour, 2),
+            .steps = true});
+        for (const SweepPoint& point : variants[variant]) {
+            if (const std::optional<std::int64_t> value = track.value(point)) {
+                series.add(static_cast<double>(point.budget), static_cast<double>(*value));
+                chart.top = std::max(chart.top, 1.15 * static_cast<double>(*value));
+            }
         }
     }
-    if (series.x.empty()) {
-        canvas.label(chart.plot.center(), "This runtime gives no way to know.", chart.plot,
-                     theme.muted);
-    }
     chart.unit = track.unit;
-    chart.series = {series};
     paintChart(canvas, chart);
+}
+
+Range budgetsOf(const Sweeps& variants) {
+    Range range;
+    for (const std::vector<SweepPoint>& points : variants) {
+        range =
+            points.empty()
+                ? range
+                : hullOf(range, {std::max<Bytes>(points.front().budget, 1), points.back().budget});
+    }
+    return range;
 }
 
 QString missText(const SweepPoint& point) {
@@ -84,35 +126,35 @@ QString sweepNote(const SweepPoint& point) {
 }  // namespace
 
 BudgetScale paintSweep(Canvas& canvas, const QRectF& area, const Analysis& analysis,
-                       const std::vector<SweepPoint>& points) {
+                       const std::vector<std::vector<SweepPoint>>& variants, int shown) {
     const Theme& theme = canvas.theme();
-    if (points.size() < 2) {
+    if (shown >= countOf(variants) || variants[shown].size() < 2) {
         canvas.message(area, "There is no range of budgets to plan.");
         return {};
     }
     const double line = std::round(canvas.lineHeight());
     QRectF plots = besideGutter(area).adjusted(0, 0, 0, -line - 2);
-    const BudgetScale scale = {{std::max<Bytes>(points.front().budget, 1), points.back().budget},
-                               plots.left(),
-                               plots.right()};
+    const std::vector<SweepPoint>& points = variants[shown];
+    QString whose;
+    if (variants.size() > 1) {
+        whose = shown == 0 ? "A " : "B ";
+        canvas.legend(takeTop(plots, line),
+                      {{"A", colourOfVariant(theme, 0)}, {"B", colourOfVariant(theme, 1)}});
+    }
+    const BudgetScale scale = {budgetsOf(variants), plots.left(), plots.right()};
     const QRectF markRow = takeTop(plots, line + 4);
     const QRectF whole = plots;
-    const std::array<SweepTrack, 3> tracks = {{
-        {"Slow memory", Chart::Unit::Size, theme.slow,
-         [](const SweepPoint& point) { return point.memory.slow; }},
-        {"Traffic per inference", Chart::Unit::Size, theme.working, trafficOf},
-        {"Stages", Chart::Unit::Count, theme.muted,
-         [](const SweepPoint& point) { return std::optional<std::int64_t>(point.stages); }},
-    }};
+    const std::vector<SweepTrack> tracks = tracksFor(theme, variants);
     for (const SweepTrack& track : tracks) {
-        const QRectF plot = takeTop(plots, std::floor(whole.height() / 3)).adjusted(0, 2, 0, -8);
+        const QRectF plot =
+            takeTop(plots, std::floor(whole.height() / countOf(tracks))).adjusted(0, 2, 0, -8);
         paintSweepTrack(canvas,
                         {.plot = plot,
                          .left = static_cast<double>(scale.range.begin),
                          .right = static_cast<double>(scale.range.end),
                          .budgetAxis = true,
                          .budgetLabels = &track == &tracks.back()},
-                        scale, track, points);
+                        scale, track, variants, shown);
         canvas.label(plot.topRight(), track.title, plot, theme.text);
     }
     const auto upright = [&](Bytes budget, const QString& text, const QPen& pen) {
@@ -126,7 +168,7 @@ BudgetScale paintSweep(Canvas& canvas, const QRectF& area, const Analysis& analy
         upright(*budget, "budget " + needText(*budget), QPen(theme.text, 2));
     }
     for (const BudgetMark& mark : budgetMarks(analysis)) {
-        upright(mark.budget, mark.label(), QPen(theme.muted, 1, Qt::DashLine));
+        upright(mark.budget, whose + mark.label(), QPen(theme.muted, 1, Qt::DashLine));
     }
     QString earlier;
     for (const SweepPoint& point : points) {
@@ -135,14 +177,15 @@ BudgetScale paintSweep(Canvas& canvas, const QRectF& area, const Analysis& analy
         if (std::exchange(earlier, text) != text && !text.isEmpty()) {
             const QRectF room(QPointF(scale.xOf(point.budget) + 3, whole.top()),
                               whole.bottomRight() - QPointF(0, 11));
-            canvas.label(room.bottomLeft(), text, room, theme.text);
+            canvas.label(room.bottomLeft(), text.insert(2, whose), room, theme.text);
         }
     }
 
     canvas.title({area.left() + 4, markRow.top(), kGutter - 4, markRow.height()},
                  toQt(analysis.settings.target.runtime));
     for (int index = 0; index < countOf(points); ++index) {
-        canvas.addSpot({stretchOf(scale, whole, points, index), {}, sweepNote(points[index])});
+        canvas.addSpot(
+            {stretchOf(scale, whole, points, index), {}, whose + sweepNote(points[index])});
     }
     return scale;
 }

@@ -6,9 +6,10 @@
 
 namespace fitscope::ui {
 
-// Slow memory, traffic and the number of stages against the fast budget, one plot each. Returns
-// the x axis.
+// Memory, traffic and the number of stages against the fast budget: a plot for each that has
+// something to show, and a line for each variant. The verdicts are those of the one that is shown.
+// Returns the x axis.
 BudgetScale paintSweep(Canvas& canvas, const QRectF& area, const Analysis& analysis,
-                       const std::vector<SweepPoint>& points);
+                       const std::vector<std::vector<SweepPoint>>& variants, int shown);
 
 }  // namespace fitscope::ui

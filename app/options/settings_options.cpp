@@ -95,6 +95,25 @@ std::vector<OptionSpec> baseOptions() {
          "What if"}};
 }
 
+std::vector<OptionSpec> accuracyOptions() {
+    return {{"--input", "[NAME:]FILE",
+             "Measure the error on an .npy, an .npz or a folder of images", "Error"},
+            {"--labels", "FILE", "The right class of each input, as an .npy array", "Error"},
+            {"--pixel-range", "BLACK..WHITE", "The values that an image's pixels span (0..1)",
+             "Error"}};
+}
+
+Result<std::optional<PixelRange>> pixelRangeOf(const CommandLine& line) {
+    if (line.all("--pixel-range").empty()) {
+        return std::nullopt;
+    }
+    const Result<PixelRange> range = parsePixelRange(line.last("--pixel-range"));
+    if (!range) {
+        return inFile(range.error(), "--pixel-range");
+    }
+    return *range;
+}
+
 Result<Project> questionOf(const CommandLine& line, const std::vector<std::string>& files,
                            bool compare) {
     Result<Project> question = Project{.request = Request::of(files)};
@@ -107,7 +126,18 @@ Result<Project> questionOf(const CommandLine& line, const std::vector<std::strin
     if (!question) {
         return question;
     }
-    return applyOptions(line, question->request, compare).map([&] { return *question; });
+    AccuracyRequest& inputs = question->inputs;
+    if (!line.all("--input").empty()) {
+        inputs = {line.all("--input")};
+    }
+    inputs.labels = line.all("--labels").empty() ? inputs.labels : line.last("--labels");
+    if (inputs.files.empty() && !inputs.labels.empty()) {
+        return badInput("--labels needs the inputs that they belong to: add --input");
+    }
+    return pixelRangeOf(line).and_then([&](const std::optional<PixelRange>& range) {
+        inputs.pixelRange = range ? range : inputs.pixelRange;
+        return applyOptions(line, question->request, compare).map([&] { return *question; });
+    });
 }
 
 }  // namespace fitscope

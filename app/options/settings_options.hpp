@@ -21,4 +21,9 @@ namespace fitscope {
                                          const std::vector<std::string>& files,
                                          bool compare = false);
 
+// What the error of a comparison is measured on.
+[[nodiscard]] std::vector<OptionSpec> accuracyOptions();
+// Empty if the option is not given.
+[[nodiscard]] Result<std::optional<PixelRange>> pixelRangeOf(const CommandLine& line);
+
 }  // namespace fitscope

@@ -4,11 +4,12 @@
 #include "core/base/encoding.hpp"
 #include "core/base/files.hpp"
 #include "core/base/text.hpp"
+#include "core/run/array_source.hpp"
 
 namespace fitscope {
 namespace {
 
-Status checkExport(const WindowOptions& options) {
+Status checkExport(const CommandLine& line, const WindowOptions& options) {
     const std::string& path = options.exportPath;
     if (path.empty()) {
         return {};
@@ -24,6 +25,14 @@ Status checkExport(const WindowOptions& options) {
         if (isSameFile(model, path)) {
             return inFile({"--export would overwrite the model"}, path);
         }
+    }
+    std::vector<std::string> sources = options.inputs.files;
+    sources.insert(sources.end(), {options.inputs.labels, options.projectPath, line.last("--log"),
+                                   line.last("--target")});
+    if (std::ranges::any_of(sources, [&](const std::string& source) {
+            return isSameFile(fileBehind(source), path);
+        })) {
+        return inFile({"--export would overwrite a file that it reads"}, path);
     }
     return {};
 }
@@ -48,7 +57,21 @@ Status applyWindowOptions(const CommandLine& line, WindowOptions& options) {
         }
         options.log = *log;
     }
-    return checkExport(options);
+    options.report = {.title = line.last("--title"),
+                      .author = line.last("--author"),
+                      .date = line.last("--date"),
+                      .appendix = line.flag("--appendix")};
+    if (!line.all("--sections").empty()) {
+        const Result<std::vector<ReportSection>> sections = parseSections(line.last("--sections"));
+        if (!sections) {
+            return inFile(sections.error(), "--sections");
+        }
+        options.report.sections = *sections;
+    }
+    if (!line.all("--input").empty() && !request.compares()) {
+        return badInput("--input measures the error between two models: name both");
+    }
+    return checkExport(line, options);
 }
 
 }  // namespace
@@ -58,7 +81,13 @@ Syntax windowSyntax() {
         {"--compare", "", "Compare one model with its what-ifs, or with int8", "What if"},
         {"--log", "FILE", "A vendor's error log to explain"},
         {"--export", "FILE", "Write a report (.pdf, .html, .md) or a .png, and exit"},
-        {"--paper", "a4|letter", "The paper of a PDF report (a4)"}};
+        {"--paper", "a4|letter", "The paper of a PDF report (a4)", "Report"},
+        {"--title", "TEXT", "The report's title", "Report"},
+        {"--author", "TEXT", "Its author", "Report"},
+        {"--date", "TEXT", "Its date (today)", "Report"},
+        {"--sections", "LIST", "What follows page one: why,flash; or all or none", "Report"},
+        {"--appendix", "", "Add every table in full, and the close-ups", "Report"}};
+    std::ranges::copy(accuracyOptions(), std::back_inserter(own));
     std::ranges::copy(baseOptions(), std::back_inserter(own));
     return {.program = "fitscope",
             .files = "[MODEL [MODEL2] | PROJECT]",
@@ -85,6 +114,7 @@ Result<WindowOptions> parseWindowOptions(const std::vector<std::string>& argumen
                           .projectHashes = question->hashes,
                           .notes = question->notes,
                           .log = question->log,
+                          .inputs = question->inputs,
                           .exportPath = line->last("--export")};
     return applyWindowOptions(*line, options).map([&] { return options; });
 }

@@ -1,6 +1,8 @@
 #pragma once
 
 #include "app/options/command_line.hpp"
+#include "core/accuracy/input_set.hpp"
+#include "core/report/report_options.hpp"
 #include "core/settings/request.hpp"
 #include "core/settings/settings.hpp"
 #include "core/settings/values.hpp"
@@ -15,7 +17,9 @@ struct WindowOptions {
     std::vector<std::string> projectHashes;
     std::string notes;
     std::string log;  // The text of --log FILE, or the project's.
+    AccuracyRequest inputs;
     std::string exportPath;
+    ReportOptions report;
     // No project, board, runtime or runtime's option was given.
     bool leavesRuntimeOpen = false;
     bool letterPaper = false;  // --paper letter

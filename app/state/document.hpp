@@ -45,6 +45,7 @@ public:
     // The edits between these two are one step of undo.
     void beginGesture();
     void endGesture();
+    [[nodiscard]] bool inGesture() const { return gesture_ != Gesture::None; }
 
     // In place of any earlier preview.
     void startPreview(const Settings& settings);

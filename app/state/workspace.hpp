@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "app/state/document.hpp"
+#include "app/state/error_study.hpp"
 #include "app/state/selection.hpp"
 #include "app/state/viewport.hpp"
 #include "core/run/run.hpp"
@@ -59,6 +60,7 @@ struct Workspace {
 
     TaskList tasks;
     Document document{tasks};
+    ErrorStudy errors{tasks, document};
     Selection selection{document};
     Viewport viewport;
     Notebook notebook;

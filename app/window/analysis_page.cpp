@@ -6,6 +6,7 @@
 #include "app/views/controls/input_bar.hpp"
 #include "app/views/controls/verdict_bar.hpp"
 #include "app/views/controls/what_if_bar.hpp"
+#include "app/views/panels/inputs_frame.hpp"
 #include "app/views/panels/inspector.hpp"
 #include "app/views/panels/log_panel.hpp"
 #include "app/views/panels/model_panel.hpp"
@@ -88,7 +89,7 @@ void AnalysisPage::addTabs() {
     lower_->addTab(new TargetsPane(workspace_, TargetsPane::Kind::Runtimes), "Runtimes");
     lower_->addTab(new TargetsPane(workspace_, TargetsPane::Kind::Boards), "Boards");
     side_->addTab(makeInspector(workspace_), "Inspector");
-    side_->addTab(model_, "Model");
+    side_->addTab(makeInputsFrame(workspace_, model_), "Model");
     side_->addTab(new RemediesPanel(workspace_), "Remedies");
     side_->addTab(makeLogPanel(workspace_), "Log");
     side_->addTab(makeNotesPanel(workspace_.notebook), "Notes");

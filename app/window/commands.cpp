@@ -13,6 +13,7 @@
 #include "app/views/controls/input_bar.hpp"
 #include "app/views/controls/options_menu.hpp"
 #include "app/views/controls/target_pickers.hpp"
+#include "app/views/panels/inputs_frame.hpp"
 #include "app/views/plots/graph_pane.hpp"
 #include "app/views/plots/operator_view.hpp"
 #include "app/window/dialogs/reading_dialogs.hpp"
@@ -226,6 +227,15 @@ QMenu* addCompareMenu(MainWindow& window) {
     compare.add(
         "With this &what-if", "", [&] { document.compareWhatIf(); },
         [](const Document& open) { return open.snapshot() && open.canCompareWhatIf(); });
+    compare.separate();
+    const auto measure = [&window](void (*ask)(Workspace&, QWidget*)) {
+        return [&window, ask] {
+            window.page().showSide(AnalysisPage::Side::Model);
+            ask(window.workspace(), &window);
+        };
+    };
+    compare.add("&Measure the error on an array…", "Ctrl+M", measure(askForInputFiles), comparing);
+    compare.add("Measure it on a folder of ima&ges…", "", measure(askForImageFolder), comparing);
     compare.separate();
     compare.add(
         "Show the &other in the graph", "Ctrl+T",

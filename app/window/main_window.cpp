@@ -11,6 +11,7 @@
 #include "app/state/qt_text.hpp"
 #include "app/views/controls/activity_bar.hpp"
 #include "app/views/controls/target_pickers.hpp"
+#include "app/views/panels/inputs_frame.hpp"
 #include "app/views/panels/log_panel.hpp"
 #include "app/views/panels/run_panel.hpp"
 #include "app/window/commands.hpp"
@@ -109,6 +110,10 @@ void MainWindow::start(const Project& project, const QString& projectPath, Runti
 
 void MainWindow::openSample(const Sample& sample) {
     workspace_.check(unpack(sample).map([this](const Sample& ready) {
+        if (ready.request.compares()) {
+            files_.open({.request = ready.request, .inputs = {ready.inputs}});
+            return;
+        }
         files_.open({.request = ready.request});
         workspace_.notebook.setRun({ready.inputs, workspace_.notebook.run().pixelRange});
         if (!ready.inputs.empty()) {
@@ -120,6 +125,7 @@ void MainWindow::openSample(const Sample& sample) {
 void MainWindow::openPaths(const QStringList& paths) {
     std::vector<std::string> models;
     std::vector<std::string> inputs;
+    const bool measures = workspace_.document.request().compares() || paths.size() > 2;
     for (const QString& path : paths) {
         const std::string file = path.toStdString();
         const std::string extension = extensionOf(file);
@@ -129,7 +135,8 @@ void MainWindow::openPaths(const QStringList& paths) {
         }
         if (extension == ".mpool" || (extension == ".json" && readBoardFile(file))) {
             openBoard(path);
-        } else if (listsWord(".npy .png .jpg .jpeg", extension)) {
+        } else if (listsWord(".npy .npz .png .jpg .jpeg", extension) ||
+                   (measures && QFileInfo(path).isDir())) {
             inputs.push_back(file);
         } else if (!listsWord(".log .txt .json", extension)) {
             models.push_back(file);
@@ -139,7 +146,10 @@ void MainWindow::openPaths(const QStringList& paths) {
     }
     if (!inputs.empty() && models.empty() && !workspace_.document.snapshot()) {
         workspace_.report({"Open a model first, and then what to run it on."});
-    } else if (!inputs.empty()) {
+    } else if (!inputs.empty() && models.empty() && measures) {
+        workspace_.errors.setInputs(withDroppedFiles(workspace_.errors.inputs(), inputs));
+        page_->showSide(AnalysisPage::Side::Model);
+    } else if (!inputs.empty() && models.size() < 2) {
         workspace_.notebook.setRun({inputs, workspace_.notebook.run().pixelRange});
         page_->showSide(AnalysisPage::Side::Run);
     }
@@ -149,9 +159,11 @@ void MainWindow::openPaths(const QStringList& paths) {
         // The target is the user's, and stays. Shapes and what-ifs belong to the model that goes.
         const Document& document = workspace_.document;
         const Settings now = document.original();
-        files_.open({.request = Request::of(models, {now.target, now.options}),
-                     .log = workspace_.notebook.log().toStdString()},
-                    {}, document.runtimeChoice());
+        files_.open(
+            {.request = Request::of(models, {now.target, now.options}),
+             .log = workspace_.notebook.log().toStdString(),
+             .inputs = models.size() > 1 ? withDroppedFiles({}, inputs) : AccuracyRequest()},
+            {}, document.runtimeChoice());
     }
 }
 
@@ -217,7 +229,7 @@ void MainWindow::explainError() {
 }
 
 void MainWindow::exportReport() {
-    auto* dialog = new ExportDialog(workspace_, this);
+    auto* dialog = new ExportDialog(workspace_, reportOptions_, this);
     connect(dialog, &ExportDialog::saved, this,
             [this](const QString& path) { announce("The report", path); });
     dialog->open();

@@ -6,6 +6,7 @@
 #include "app/window/model_watcher.hpp"
 #include "app/window/project_files.hpp"
 #include "app/window/samples.hpp"
+#include "core/report/report_options.hpp"
 
 class QStackedWidget;
 
@@ -24,7 +25,9 @@ public:
     // What the command line asked for.
     void start(const Project& project, const QString& projectPath,
                RuntimeChoice runtime = RuntimeChoice::Given);
-    // One or two models, a project, a board or a log, as when they are dropped.
+    // What the next report starts from.
+    void setReportOptions(const ReportOptions& options) { reportOptions_ = options; }
+    // One or two models, a project, a board, inputs or a log, as when they are dropped.
     void openPaths(const QStringList& paths);
     void openSample(const Sample& sample);
     void askAndOpen();
@@ -66,6 +69,7 @@ private:
     ProjectFiles files_;
     ModelWatcher watcher_;
     Task savingPlan_;
+    ReportOptions reportOptions_;
     bool mayClose_ = false;
 };
 

@@ -32,6 +32,7 @@ ProjectFiles::ProjectFiles(Workspace& workspace, Preferences& preferences, Notic
     connect(&workspace.document, &Document::requestChanged, this, &ProjectFiles::changed);
     connect(&workspace.notebook, &Notebook::notesChanged, this, &ProjectFiles::changed);
     connect(&workspace.notebook, &Notebook::logChanged, this, &ProjectFiles::changed);
+    connect(&workspace.errors, &ErrorStudy::inputsChanged, this, &ProjectFiles::changed);
 }
 
 Project ProjectFiles::current() const {
@@ -39,13 +40,14 @@ Project ProjectFiles::current() const {
     const Request& wanted = workspace_.document.request();
     return {snapshot && snapshot->request.models() != wanted.models() ? snapshot->request : wanted,
             saved_.hashes, workspace_.notebook.notes().toStdString(),
-            workspace_.notebook.log().toStdString()};
+            workspace_.notebook.log().toStdString(), workspace_.errors.inputs()};
 }
 
 bool ProjectFiles::modified() const {
     return workspace_.notebook.notes() != toQt(saved_.notes) ||
            (!path_.isEmpty() && (workspace_.document.request() != saved_.request ||
-                                 workspace_.notebook.log() != toQt(saved_.log)));
+                                 workspace_.notebook.log() != toQt(saved_.log) ||
+                                 workspace_.errors.inputs() != saved_.inputs));
 }
 
 void ProjectFiles::open(const Project& project, const QString& path, RuntimeChoice runtime) {
@@ -75,6 +77,7 @@ void ProjectFiles::load(const Project& project, const QString& path, const Proje
         path_ = path;
         saved_ = asSaved;
         workspace_.notebook.setNotes(toQt(project.notes));
+        workspace_.errors.setInputs(project.inputs);
         workspace_.notebook.setLog(toQt(project.log));
         preferences_.addRecentFile(path.isEmpty() ? toQt(project.request.models().front()) : path);
         if (!path.isEmpty()) {

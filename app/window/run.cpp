@@ -18,7 +18,7 @@ constexpr int kBadUsage = 2;
 constexpr QSize kPictureSize(1440, 860);
 
 Project projectOf(const WindowOptions& options) {
-    return {options.request, options.projectHashes, options.notes, options.log};
+    return {options.request, options.projectHashes, options.notes, options.log, options.inputs};
 }
 
 // The same on every machine: it neither reads nor changes the user's preferences.
@@ -36,6 +36,9 @@ Status exportPicture(const WindowOptions& options) {
     window.start(projectOf(options), toQt(options.projectPath));
     while (!workspace.tasks.idle()) {
         QApplication::processEvents(QEventLoop::WaitForMoreEvents);
+    }
+    if (outcome && workspace.errors.problem()) {
+        outcome = Refusal(workspace.errors.problem().value());
     }
     if (outcome && !options.request.models().empty() && !workspace.document.snapshot()) {
         outcome = answer({options.request}, nullptr).map([](const SnapshotPtr& /*snapshot*/) {});
@@ -95,6 +98,7 @@ int runWith(const WindowOptions& options, char** argv) {
         window.width() >= room.width() || window.height() >= room.height()) {
         window.setWindowState(Qt::WindowMaximized);
     }
+    window.setReportOptions(options.report);
     window.show();
     window.start(projectOf(options), toQt(options.projectPath),
                  options.leavesRuntimeOpen ? RuntimeChoice::Free : RuntimeChoice::Given);
@@ -109,7 +113,10 @@ Status exportWithoutDisplay(const WindowOptions& options) {
     }
     return answer({options.request}, nullptr)
         .and_then([&](const SnapshotPtr& snapshot) {
-            return gatherDossier(snapshot->analyzers, options.request, options.notes, options.log);
+            ReportWishes wishes{options.report, options.inputs};
+            wishes.options.date = wishes.options.date.empty() ? today() : wishes.options.date;
+            return gatherDossier(snapshot->analyzers, options.request, options.notes, options.log,
+                                 {}, wishes);
         })
         .and_then([&](const Dossier& dossier) {
             return exportReport(dossier, options.exportPath,

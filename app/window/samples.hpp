@@ -11,8 +11,9 @@ namespace fitscope::ui {
 struct Sample {
     QString title;
     QString text;
-    Request request;                       // Its models are the names of bundled files.
-    std::vector<std::string> inputs = {};  // Bundled files to run it on.
+    Request request;  // Its models are the names of bundled files.
+    std::vector<std::string> inputs =
+        {};  // Bundled files to run it, or to measure a comparison, on.
 };
 
 [[nodiscard]] std::vector<Sample> samples();

@@ -103,10 +103,13 @@ WelcomePage::WelcomePage(Preferences& preferences) {
     column->addWidget(makeParagraph("Or try a sample", LineLabel::Style::Muted));
     auto* cards = new QGridLayout;
     cards->setSpacing(10);
-    for (const Sample& sample : samples()) {
+    const std::vector<Sample> all = samples();
+    for (const Sample& sample : all) {
         auto* card = new Card(sample.title, sample.text, 2);
         connect(card, &QPushButton::clicked, this, [this, sample] { emit sampleChosen(sample); });
-        cards->addWidget(card, cards->count() / 2, cards->count() % 2);
+        // Of an odd number, the first has a row to itself.
+        const int place = cards->count() + (cards->count() == 0 ? 0 : countOf(all) % 2);
+        cards->addWidget(card, place / 2, place % 2, 1, place == 0 ? 1 + (countOf(all) % 2) : 1);
     }
     column->addLayout(cards);
     column->addSpacing(6);

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/advice/figures.hpp"
+#include "core/analysis/timing.hpp"
 
 namespace fitscope {
 namespace {
@@ -133,6 +134,13 @@ std::vector<Difference> differences(const Analysis& a, const Analysis& b) {
                                 ? fmt::format("{:.2f}×", ratioOf(to.value_or(0), from.value_or(0)))
                                 : ""});
         }
+    }
+    if (a.settings.target.board || b.settings.target.board) {
+        const auto timeOf = [](const Analysis& analysis) {
+            const Timing timing = timingOf(analysis);
+            return timing.estimates.empty() ? "no estimate" : timing.estimates.front().range();
+        };
+        rows.push_back({"Time", timeOf(a), timeOf(b), ""});
     }
     if (!a.facts->floatOperators.empty() || !b.facts->floatOperators.empty()) {
         const auto stayedFloat = [](const Analysis& analysis) {

@@ -1,9 +1,13 @@
 #include "core/advice/size_map.hpp"
 
 #include <algorithm>
+#include <atomic>
 #include <functional>
+#include <future>
+#include <thread>
 
 #include "core/advice/ladders.hpp"
+#include "core/base/cancel.hpp"
 #include "core/base/limits.hpp"
 #include "core/base/text.hpp"
 #include "core/passes/whatif/image.hpp"
@@ -32,6 +36,11 @@ Status addSmallerSizes(const Analyzer& analyzer, const Analysis& analysis, SizeM
                                resizedInput(ladder->input, ladder->sizes[at]).shape);
     }
     return resizable;
+}
+
+// One core is left to the window and its re-plans, where there is one to spare.
+unsigned workerCount() {
+    return std::clamp(std::thread::hardware_concurrency(), 3U, 9U) - 1;
 }
 
 using VerdictAt = std::function<Verdict(Bytes)>;
@@ -127,6 +136,29 @@ SizeCell planCell(const Analyzer& analyzer, const SizeMap& map, int column, int 
     addSteps(verdictAt, hints, cell.steps.front(),
              {limits::kBudgetBytes, (*roomy)->verdict.value()}, cell.steps);
     return cell;
+}
+
+void planEveryCell(const Analyzer& analyzer, const SizeMap& map, const Progress& progress,
+                   const std::function<void(int, const SizeCell&)>& planned) {
+    const int columns = countOf(map.inputShapes);
+    const int count = columns * countOf(map.widths);
+    std::atomic<int> next = 0;
+    std::atomic<int> done = 0;
+    const auto work = [&] {
+        const std::unique_ptr<const Analyzer> own = analyzer.fork();
+        for (int cell = next++; cell < count; cell = next++) {
+            throwIfStopped(progress.stop);
+            planned(cell, planCell(*own, map, cell % columns, cell / columns, progress.stop));
+            if (progress.report) {
+                progress.report(++done, count);
+            }
+        }
+    };
+    std::vector<std::future<void>> workers(workerCount());
+    std::ranges::generate(workers, [&] { return std::async(std::launch::async, work); });
+    for (std::future<void>& worker : workers) {
+        worker.get();
+    }
 }
 
 }  // namespace fitscope

@@ -39,4 +39,8 @@ struct SizeCell {
 [[nodiscard]] SizeCell planCell(const Analyzer& analyzer, const SizeMap& map, int column, int row,
                                 const std::stop_token& stop = {});
 
+// On several threads, each of which calls `planned`. Cells are numbered row by row.
+void planEveryCell(const Analyzer& analyzer, const SizeMap& map, const Progress& progress,
+                   const std::function<void(int, const SizeCell&)>& planned);
+
 }  // namespace fitscope

@@ -8,6 +8,8 @@
 #include <unistd.h>
 #endif
 
+#include <chrono>
+
 #include "core/base/encoding.hpp"
 #include "core/base/limits.hpp"
 #include "core/base/sizes.hpp"
@@ -39,6 +41,23 @@ std::error_code writeNewFile(const fs::path& path, std::string_view content) {
 #endif
     const std::error_code problem = written ? std::error_code() : lastSystemError();
     return std::fclose(file) != 0 && !problem ? lastSystemError() : problem;
+}
+
+// A write takes moments, so a temporary file that has lain for a minute was left by a killed one.
+void removeAbandonedFiles(const fs::path& folder) {
+    constexpr std::string_view kPattern = ".fitscope-01234567.tmp";
+    const auto longAgo = fs::file_time_type::clock::now() - std::chrono::minutes(1);
+    std::error_code problem;
+    std::error_code ignored;
+    for (fs::directory_iterator entry(folder.empty() ? "." : folder, problem);
+         !problem && entry != fs::directory_iterator(); entry.increment(problem)) {
+        const std::string name = fromPath(entry->path().filename());
+        if (name.size() == kPattern.size() && name.starts_with(".fitscope-") &&
+            name.ends_with(".tmp") && entry->is_regular_file(ignored) &&
+            entry->last_write_time(ignored) < longAgo) {
+            fs::remove(entry->path(), ignored);
+        }
+    }
 }
 
 }  // namespace
@@ -138,6 +157,7 @@ Status writeFileAtomically(const std::string& path, std::string_view content) {
     if (fs::exists(old) && (old.permissions() & fs::perms::owner_write) == fs::perms::none) {
         return inFile({"it cannot be written: it is read-only"}, path);
     }
+    removeAbandonedFiles(target.parent_path());
     const fs::path partial =
         target.parent_path() / fmt::format(".fitscope-{:08x}.tmp", std::random_device()());
     std::error_code ignored;

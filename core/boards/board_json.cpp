@@ -46,6 +46,36 @@ Json poolToJson(const Pool& pool) {
     return fields;
 }
 
+double positiveField(const Json& fields, const std::string& key) {
+    constexpr double kLargest = 1e9;
+    const double number = numberField(fields, key, 0);
+    if (number <= 0 || number > kLargest) {
+        reject("\"{}\" must be a number above 0", key);
+    }
+    return number;
+}
+
+MeasuredTime measuredFromJson(const Json& fields) {
+    requireKnownFields(fields, "milliseconds macs outputs kernels");
+    const MeasuredTime measured{
+        positiveField(fields, "milliseconds"), sizeField(fields, "macs").value_or(0),
+        sizeField(fields, "outputs").value_or(0), textField(fields, "kernels")};
+    if (measured.macs == 0) {
+        reject(R"(a measured time needs its model's "macs")");
+    }
+    return measured;
+}
+
+Json measuredToJson(const std::optional<MeasuredTime>& measured) {
+    if (!measured) {
+        return nullptr;
+    }
+    return {{"milliseconds", measured->milliseconds},
+            {"macs", measured->macs},
+            {"outputs", measured->outputs},
+            {"kernels", measured->kernels}};
+}
+
 }  // namespace
 
 Json boardToJson(const Board& board) {
@@ -59,6 +89,9 @@ Json boardToJson(const Board& board) {
             {"kernels", nameOf(board.kernels)},
             {"npu", board.npu ? Json(nameOf(*board.npu)) : Json()},
             {"vendor_runtime", board.vendorRuntime},
+            {"core", board.core},
+            {"clock_mhz", orNull(board.clockMhz)},
+            {"measured", measuredToJson(board.measured)},
             {"fast_bytes", orNull(board.budgets.fast)},
             {"slow_bytes", orNull(board.budgets.slow)},
             {"flash_bytes", orNull(board.budgets.flash)},
@@ -72,7 +105,7 @@ Board boardFromJson(const Json& fields) {
     board.id = textField(fields, "id", "");
     requireKnownFields(fields,
                        "format version id name runtime kernels npu vendor_runtime fast_bytes "
-                       "slow_bytes flash_bytes pools note source");
+                       "slow_bytes flash_bytes pools note source core clock_mhz measured");
     board.name = textField(fields, "name", board.id);
     board.runtime = accepted(parseRuntime(textField(fields, "runtime", kDefaultRuntime)));
     board.kernels = accepted(parseKernelSet(textField(fields, "kernels", "reference")));
@@ -80,6 +113,13 @@ Board boardFromJson(const Json& fields) {
         board.npu = accepted(parseNpu(textField(fields, "npu")));
     }
     board.vendorRuntime = textField(fields, "vendor_runtime", "");
+    board.core = lowercase(trimmed(textField(fields, "core", "")));
+    if (findField(fields, "clock_mhz") != nullptr) {
+        board.clockMhz = positiveField(fields, "clock_mhz");
+    }
+    if (findField(fields, "measured") != nullptr) {
+        board.measured = measuredFromJson(objectField(fields, "measured"));
+    }
     board.budgets = {.fast = sizeField(fields, "fast_bytes"),
                      .slow = sizeField(fields, "slow_bytes"),
                      .flash = sizeField(fields, "flash_bytes")};

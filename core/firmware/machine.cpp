@@ -126,6 +126,8 @@ private:
     std::exception_ptr fault_;
 };
 
+}  // namespace
+
 // Tells how far a run is, in thousandths. An operator's share follows its MACs and its output.
 class Odometer {
 public:
@@ -164,55 +166,80 @@ private:
     int reported_ = kNone;
 };
 
-// The stages that a stream's source adds are part of this plan.
-Inference executeWhole(const Program& program, const Weights& weights, const Network& network,
-                       const Plan& plan, const std::vector<std::string>& inputs,
-                       const Progress& progress) {
+struct Machine::State {
+    const Program& program;
+    const Network& network;
+    const Plan& plan;
+    Odometer odometer;
+    std::vector<fs_routine> routines = {};
+    fs_model model = {};
+    std::vector<std::uint8_t> fast = {};
+    std::vector<std::uint8_t> slow = {};
+    std::vector<std::uint8_t> stream = {};
+    Inference inference = {};
+
+    [[nodiscard]] void* placeOf(const fs_end& end) {
+        const fs_host pools{.fast = fast.data(), .slow = slow.data()};
+        return end.pool == FS_STREAMED ? stream.data() : fs_place(&pools, &end);
+    }
+};
+
+Machine::Machine(const Program& program, const Weights& weights, const Network& network,
+                 const Plan& plan, const std::vector<std::string>& inputs, const Progress& progress)
+    : state_(new State{program, network, plan, {network, plan, progress}}) {
     constexpr std::uint8_t kNoise = 0xA5;  // So that nothing can count on zeros.
-    std::vector<fs_routine> routines(program.code->routines.size());
-    std::ranges::transform(program.code->routines, routines.begin(), &Routine::function);
-    const fs_model model = tablesOf(program, weights, routines);
-    std::vector<std::uint8_t> fast(program.fastBytes, kNoise);
-    std::vector<std::uint8_t> slow(program.slowBytes, kNoise);
-    std::vector<std::uint8_t> stream;
-    const fs_host pools{.fast = fast.data(), .slow = slow.data()};
-    for (int index = 0; index < model.input_count; ++index) {
+    State& state = *state_;
+    state.routines.resize(program.code->routines.size());
+    std::ranges::transform(program.code->routines, state.routines.begin(), &Routine::function);
+    state.model = tablesOf(program, weights, state.routines);
+    state.fast.assign(program.fastBytes, kNoise);
+    state.slow.assign(program.slowBytes, kNoise);
+    for (int index = 0; index < state.model.input_count; ++index) {
         const fs_end& end = program.ends[index];
         if (std::ssize(inputs.at(index)) != end.file_bytes) {
             throw std::logic_error("an input has another size than the model's");
         }
-        void* place = fs_place(&pools, &end);
         if (end.pool == FS_STREAMED) {
-            stream.resize(end.bytes);
-            place = stream.data();
+            state.stream.resize(end.bytes);
         }
-        if (place != nullptr) {
-            fs_encode(&model, &end, inputs[index].data(), place);
+        if (void* place = state.placeOf(end)) {
+            fs_encode(&state.model, &end, inputs[index].data(), place);
         }
     }
-    Inference inference;
-    Odometer odometer(network, plan, progress);
-    for (int index = 0; index < countOf(plan.stages); ++index) {
-        StageTrace trace{.executed = true};
-        const MoveSink sink = [&](const Move& move) {
-            odometer.count(move);
-            countMove(network, move, trace);
-        };
-        StageWatch watch(program, network, plan.stages[index], sink);
-        watch.slow = slow.data();
-        watch.stream = stream.data();
-        watch.run(model, index, fast.data());
-        trace.traffic = watch.moved;
-        inference.stages.push_back(trace);
-    }
-    for (const fs_end& end : std::span(program.ends).subspan(model.input_count)) {
-        fs_decode(&model, &end, fs_place(&pools, &end),
-                  inference.outputs.emplace_back(end.file_bytes, '\0').data());
-    }
-    return inference;
 }
 
-}  // namespace
+Machine::~Machine() = default;
+
+void Machine::runThrough(int stage) {
+    State& state = *state_;
+    for (int index = countOf(state.inference.stages); index <= stage; ++index) {
+        StageTrace trace{.executed = true};
+        const MoveSink sink = [&](const Move& move) {
+            state.odometer.count(move);
+            countMove(state.network, move, trace);
+        };
+        StageWatch watch(state.program, state.network, state.plan.stages[index], sink);
+        watch.slow = state.slow.data();
+        watch.stream = state.stream.data();
+        watch.run(state.model, index, state.fast.data());
+        trace.traffic = watch.moved;
+        state.inference.stages.push_back(trace);
+    }
+}
+
+std::span<const std::uint8_t> Machine::fastPool() const {
+    return state_->fast;
+}
+
+Inference Machine::finish() {
+    State& state = *state_;
+    runThrough(countOf(state.plan.stages) - 1);
+    for (const fs_end& end : std::span(state.program.ends).subspan(state.model.input_count)) {
+        fs_decode(&state.model, &end, state.placeOf(end),
+                  state.inference.outputs.emplace_back(end.file_bytes, '\0').data());
+    }
+    return std::move(state.inference);
+}
 
 Result<Weights> readWeights(const Code& code, const std::stop_token& stop) {
     return catchRejection([&] {
@@ -241,11 +268,12 @@ Inference execute(const Program& program, const Weights& weights, const Network&
                   const Plan& plan, const std::vector<std::string>& inputs,
                   const Progress& progress) {
     if (!plan.intake) {
-        return executeWhole(program, weights, network, plan, inputs, progress);
+        return Machine(program, weights, network, plan, inputs, progress).finish();
     }
-    Inference inference =
-        executeWhole(program, weights, withStreamSource(network, plan.intake->input),
-                     showStreamSource(plan), inputs, progress);
+    // The stages that a stream's source adds are part of this plan.
+    Inference inference = Machine(program, weights, withStreamSource(network, plan.intake->input),
+                                  showStreamSource(plan), inputs, progress)
+                              .finish();
     if (plan.intake->stage) {
         inference.stages[1].traffic.written += inference.stages[0].traffic.written;
         inference.stages.erase(inference.stages.begin());

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <memory>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -27,6 +29,26 @@ struct Inference {
     std::vector<StageTrace> stages;    // Their traffic is what the two copy functions moved.
 
     [[nodiscard]] Traffic traffic() const;
+};
+
+// One inference of a plan without an intake, a stage at a time. All arguments must outlive it.
+class Machine {
+public:
+    // Each input has the bytes that the model's file declares.
+    Machine(const Program& program, const Weights& weights, const Network& network,
+            const Plan& plan, const std::vector<std::string>& inputs, const Progress& progress);
+    ~Machine();
+    Machine(const Machine&) = delete;
+    Machine& operator=(const Machine&) = delete;
+
+    void runThrough(int stage);
+    // As it stands after the stages that have run.
+    [[nodiscard]] std::span<const std::uint8_t> fastPool() const;
+    [[nodiscard]] Inference finish();
+
+private:
+    struct State;
+    std::unique_ptr<State> state_;
 };
 
 // In pools of exactly the planned size. Each input has the bytes that the model's file declares.

@@ -7,7 +7,8 @@
 namespace fitscope {
 namespace {
 
-// Boards did not name their kernels and NPU then. A copy of a built-in one learns them.
+// Boards did not name their kernels, NPU, core and clock then. A copy of a built-in one learns
+// them.
 Settings withChipOfBoard(Settings settings) {
     std::optional<Board>& board = settings.target.board;
     const std::vector<Board>& known = builtInBoards();
@@ -16,6 +17,8 @@ Settings withChipOfBoard(Settings settings) {
     if (board && same != known.end()) {
         board->kernels = settings.target.kernels = same->kernels;
         board->npu = same->npu;
+        board->core = same->core;
+        board->clockMhz = same->clockMhz;
         board->vendorRuntime = same->vendorRuntime;
     }
     return settings;

@@ -65,12 +65,48 @@ std::string hashFrom(const Json& fields) {
     return hash;
 }
 
+AccuracyRequest inputsFrom(const Json& fields, const ProjectFolder& folder) {
+    requireKnownFields(fields, "files labels pixel_range");
+    AccuracyRequest inputs;
+    for (const Json& file : listField(fields, "files")) {
+        if (!file.is_string()) {
+            reject("each of \"files\" must be a path");
+        }
+        inputs.files.push_back(folder.usable(file.get<std::string>()));
+    }
+    if (const std::string labels = textField(fields, "labels", ""); !labels.empty()) {
+        inputs.labels = folder.usable(labels);
+    }
+    if (const Json& range = listField(fields, "pixel_range"); !range.empty()) {
+        if (range.size() != 2 || !range[0].is_number() || !range[1].is_number()) {
+            reject("\"pixel_range\" must be the values of black and white");
+        }
+        inputs.pixelRange = {range[0].get<double>(), range[1].get<double>()};
+    }
+    return inputs;
+}
+
+Json inputsToJson(const AccuracyRequest& inputs, const ProjectFolder& folder) {
+    Json files = Json::array();
+    for (const std::string& file : inputs.files) {
+        files.push_back(folder.stored(file));
+    }
+    return {
+        {"files", files},
+        {"labels", inputs.labels.empty() ? Json() : Json(folder.stored(inputs.labels))},
+        {"pixel_range",
+         inputs.pixelRange ? Json{inputs.pixelRange->black, inputs.pixelRange->white} : Json()}};
+}
+
 Project projectFrom(const Json& stored, const ProjectFolder& folder) {
     requireFormat(stored, kProjectFormat, kProjectVersion);
     const Json document = migratedProject(stored);
-    requireKnownFields(document, "format version variants notes log");
+    requireKnownFields(document, "format version variants notes log inputs");
     Project project{.notes = textField(document, "notes", ""),
                     .log = textField(document, "log", "")};
+    if (findField(document, "inputs") != nullptr) {
+        project.inputs = inputsFrom(objectField(document, "inputs"), folder);
+    }
     const Json& variants = listField(document, "variants");
     if (variants.empty() || variants.size() > 2) {
         reject("\"variants\" must list one, or two to compare");
@@ -98,6 +134,9 @@ Json projectToJson(const Project& project, const ProjectFolder& folder) {
     }
     document["notes"] = project.notes;
     document["log"] = project.log;
+    if (project.inputs != AccuracyRequest()) {
+        document["inputs"] = inputsToJson(project.inputs, folder);
+    }
     return document;
 }
 

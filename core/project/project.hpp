@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/accuracy/input_set.hpp"
 #include "core/base/result.hpp"
 #include "core/settings/request.hpp"
 
@@ -11,7 +12,9 @@ struct Project {
     std::vector<std::string>
         hashes;  // The SHA-256 of each of the request's models when it was saved.
     std::string notes;
-    std::string log;  // What the user pasted to have explained.
+    std::string log;              // What the user pasted to have explained.
+    AccuracyRequest inputs = {};  // What a comparison's error is measured on.
+
     bool operator==(const Project&) const = default;
 };
 

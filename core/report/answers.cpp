@@ -2,6 +2,7 @@
 
 #include "core/base/text.hpp"
 #include "core/report/cells.hpp"
+#include "core/report/comparison_topics.hpp"
 #include "core/report/fit_topics.hpp"
 #include "core/report/remedy_topics.hpp"
 #include "core/report/run_topics.hpp"
@@ -172,13 +173,23 @@ std::vector<std::string> warningsOf(const Analysis& a, const Analysis& b) {
     return warnings;
 }
 
-Blocks compareAnswer(const Analysis& a, const Analysis& b) {
+Blocks compareAnswer(const Analysis& a, const Analysis& b, const Accuracy* accuracy, bool layers) {
     Blocks blocks = comparisonVerdicts(a, b);
     const std::string first = targetSummary(a.settings.target);
     const std::string second = targetSummary(b.settings.target);
     blocks.addText(first == second ? "Target: " + first
                                    : fmt::format("A's target: {}\nB's target: {}", first, second));
+    Headline choice = chooseVariant(a, b, accuracy).headline;
+    std::erase(choice.notes, accuracy != nullptr ? accuracySentence(*accuracy) : "");
+    blocks.add(VerdictBlock{choice});
+    if (accuracy != nullptr) {
+        blocks.add(accuracyTopic(a, b, *accuracy));
+        blocks.addTable("", errorTable(a, b, *accuracy, kMostStagesInTerminal));
+    }
     blocks.add(comparisonTopics(a, b));
+    if (layers) {
+        blocks.addTable("Layer by layer", layerTable(a, b, accuracy));
+    }
     blocks.addList("Warnings", warningsOf(a, b));
     return blocks;
 }

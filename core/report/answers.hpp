@@ -23,7 +23,9 @@ struct Neighbours {
                                    const std::string& name);
 [[nodiscard]] Blocks inspectAnswer(const Model& model);
 [[nodiscard]] Blocks sweepAnswer(const Analysis& analysis, const std::vector<SweepPoint>& points);
-[[nodiscard]] Blocks compareAnswer(const Analysis& a, const Analysis& b);
+// `accuracy` may be null. `layers` adds a row for each pair of operators.
+[[nodiscard]] Blocks compareAnswer(const Analysis& a, const Analysis& b,
+                                   const Accuracy* accuracy = nullptr, bool layers = false);
 [[nodiscard]] Blocks adviseAnswer(const Advice& advice);
 [[nodiscard]] Blocks diagnoseAnswer(const Diagnosis& diagnosis);
 [[nodiscard]] Blocks boardsAnswer(const std::vector<AnalysisPtr>& analyses);

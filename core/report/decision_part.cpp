@@ -1,7 +1,9 @@
+#include "core/accuracy/blame.hpp"
 #include "core/base/encoding.hpp"
 #include "core/base/text.hpp"
 #include "core/report/answers.hpp"
 #include "core/report/cells.hpp"
+#include "core/report/comparison_topics.hpp"
 #include "core/report/fit_topics.hpp"
 #include "core/report/remedy_topics.hpp"
 #include "core/report/report_parts.hpp"
@@ -13,8 +15,8 @@ namespace fitscope {
 namespace {
 
 constexpr int kBestRemedies = 3;
-constexpr std::size_t kWarningsOnPageOne = 3;
-constexpr std::size_t kLongestOnPageOne = 420;
+constexpr std::size_t kWarningsOnPageOne = 2;
+constexpr std::size_t kLongestOnPageOne = 330;
 
 std::vector<Cell> hashRow(const Dossier& dossier, int variant) {
     return {{"SHA-256"}, {variant < countOf(dossier.hashes) ? dossier.hashes[variant] : ""}};
@@ -23,11 +25,7 @@ std::vector<Cell> hashRow(const Dossier& dossier, int variant) {
 Table identityTable(const Dossier& dossier) {
     Table table = subjectTable(*dossier.variants.front());
     table.rows.insert(table.rows.begin() + 1, hashRow(dossier, 0));
-    for (int variant = 0; variant < countOf(dossier.variants); ++variant) {
-        if (const auto& handOff = dossier.variants[variant]->handOff) {
-            table.rows.push_back({{sided(dossier, variant, "Arena")}, {arenaLine(*handOff)}});
-        }
-    }
+
     if (dossier.variants.size() < 2) {
         return table;
     }
@@ -75,15 +73,15 @@ Blocks causeOf(const Analysis& analysis) {
     return blocks;
 }
 
-// Beside a comparison, there is room only for what each change is and whether it fits.
-Blocks bestRemedies(const Advice& advice, bool brief) {
+// The recommendation in full, and beside it only what each change is and whether it fits.
+Blocks bestRemedies(const Advice& advice, int count) {
     Blocks blocks;
-    for (const Remedy* remedy : advice.best(kBestRemedies)) {
+    for (const Remedy* remedy : advice.best(count)) {
         const RemedyBlock whole = remedyBlock(*advice.before, *remedy);
         RemedyBlock block{(remedy == advice.recommended() ? "Recommended: " : "") + whole.title,
                           whole.verdict};
         block.verdict.text += remedy->retraining ? ". Needs retraining." : ". No retraining.";
-        if (!brief) {
+        if (remedy == advice.recommended()) {
             block.text = whole.text;
             block.figures = whole.figures;
         }
@@ -123,25 +121,86 @@ std::vector<std::string> leadingWarnings(const Dossier& dossier) {
     return warnings;
 }
 
+void addRemedies(Blocks& blocks, const Dossier& dossier, int variant, int count) {
+    if (variant >= countOf(dossier.alternatives) || !dossier.alternatives[variant].advice) {
+        return;
+    }
+    const Advice& advice = dossier.alternatives[variant].advice.value();
+    blocks.addTopic(
+        sided(dossier, variant,
+              advice.before->fits() == true ? "What would need less" : "What would make it fit"),
+        bestRemedies(advice, count));
+}
+
+// For a model that fits.
+Blocks nextStepOf(const Analysis& analysis) {
+    Blocks blocks;
+    if (analysis.fits() != true) {
+        return blocks;
+    }
+    const std::string file = analysis.facts->rewriting ? "the rewritten model" : "the model";
+    if (analysis.handOff) {
+        blocks.addText(fmt::format("Build {} into the firmware, with {}.", file,
+                                   arenaLine(*analysis.handOff)));
+    } else if (analysis.buildable && analysis.buildable->program) {
+        blocks.addText("Export the plan as C, and build that into the firmware.");
+    }
+    return blocks;
+}
+
+Blocks decisionOnOne(const Dossier& dossier) {
+    const Analysis& analysis = *dossier.variants.front();
+    Blocks blocks;
+    blocks.add(VerdictBlock{headlineOf(analysis)});
+    blocks.add(mainFigure(dossier));
+    blocks.addTable("", marginsOfAll(dossier));
+    blocks.addTopic(analysis.failures.empty() ? "What sets the peak" : "Cause", causeOf(analysis));
+    blocks.addTopic("What to do", nextStepOf(analysis));
+    addRemedies(blocks, dossier, 0, analysis.fits() == true ? 1 : kBestRemedies);
+    return blocks;
+}
+
+Table verdictsOfBoth(const Dossier& dossier) {
+    Table table{{{""}, {""}}};
+    for (const int variant : {0, 1}) {
+        const Headline headline = headlineOf(*dossier.variants[variant]);
+        table.rows.push_back(
+            {{sided(dossier, variant,
+                    variantName(*dossier.variants[variant], *dossier.variants[1 - variant]))},
+             {firstLineOf(headline) + ". " + headline.assumption, {}, headline.tone}});
+    }
+    return table;
+}
+
+Blocks decisionOnTwo(const Dossier& dossier) {
+    const Choice choice =
+        chooseVariant(*dossier.variants[0], *dossier.variants[1], dossier.accuracy.get());
+    Blocks blocks;
+    blocks.add(VerdictBlock{choice.headline});
+    blocks.add(TableBlock{verdictsOfBoth(dossier), false});
+    blocks.add(mainFigure(dossier));
+    blocks.addTable("", marginsOfAll(dossier));
+    Blocks steps = choice.variant ? nextStepOf(*dossier.variants[*choice.variant]) : Blocks();
+    if (dossier.accuracy) {
+        const Judgement judgement =
+            judgeAccuracy(*dossier.accuracy, dossier.variants[dossier.accuracy->twin]->network());
+        steps.addText(judgement.blames.empty() ? "" : judgement.blames.front().text);
+    }
+    blocks.addTopic("What to do", steps);
+    for (int variant = 0; !choice.variant && variant < 2; ++variant) {
+        if (dossier.variants[variant]->fits() != true) {
+            addRemedies(blocks, dossier, variant, 1);
+        }
+    }
+    return blocks;
+}
+
 }  // namespace
 
 Blocks decisionPart(const Dossier& dossier) {
-    const Analysis& first = *dossier.variants.front();
-    Blocks blocks;
-    if (dossier.variants.size() > 1) {
-        blocks = comparisonVerdicts(first, *dossier.variants.back());
-    } else {
-        blocks.add(VerdictBlock{headlineOf(first)});
-    }
+    Blocks blocks = dossier.variants.size() > 1 ? decisionOnTwo(dossier) : decisionOnOne(dossier);
+    blocks.add(HeadingBlock{"What was analysed"});
     blocks.add(TableBlock{identityTable(dossier), false});
-    blocks.addTable("", marginsOfAll(dossier));
-    blocks.addTopic(sided(dossier, 0, first.failures.empty() ? "What sets the peak" : "Cause"),
-                    causeOf(first));
-    if (dossier.advice) {
-        const bool fits = first.fits().value_or(false);
-        blocks.addTopic(sided(dossier, 0, fits ? "What would need less" : "What would make it fit"),
-                        bestRemedies(*dossier.advice, dossier.variants.size() > 1));
-    }
     blocks.addList("Keep in mind", leadingWarnings(dossier));
     return blocks;
 }

@@ -1,3 +1,4 @@
+#include "core/analysis/timing.hpp"
 #include "core/base/encoding.hpp"
 #include "core/base/text.hpp"
 #include "core/report/cells.hpp"
@@ -249,6 +250,9 @@ Table figureTable(const Analysis& analysis) {
     addRuntimeFigures(rows, analysis);
     addPlanFigures(rows, analysis);
     addFlashFigures(rows, analysis);
+    if (analysis.settings.target.board && analysis.hasWorkingPlan()) {
+        rows.add("Time", timeInWords(timingOf(analysis)));
+    }
     return rows.table();
 }
 

@@ -196,9 +196,12 @@ std::string toHtml(const Report& report,
     }
     return fmt::format(
         "{head}<title>{title}: {subject}</title>\n<style>\n{style}</style>\n</head>\n<body>\n"
-        "<header>\n<h1>{title}</h1>\n<p>{subject}</p>\n<nav>\n{links}</nav>\n</header>\n"
+        "<header>\n<h1>{title}</h1>\n<p>{subject}</p>\n{byline}<nav>\n{links}</nav>\n</header>\n"
         "<main>\n{parts}</main>\n<footer>{subject} · {maker}</footer>\n</body>\n</html>\n",
-        fmt::arg("head", kHtmlHead), fmt::arg("title", escapeHtml(report.title)),
+        fmt::arg("head", kHtmlHead),
+        fmt::arg("byline",
+                 report.byline.empty() ? "" : "<p>" + escapeHtml(report.byline) + "</p>\n"),
+        fmt::arg("title", escapeHtml(report.title)),
         fmt::arg("subject", escapeHtml(report.subject)), fmt::arg("style", styleSheet()),
         fmt::arg("links", links), fmt::arg("parts", parts),
         fmt::arg("maker", escapeHtml(report.maker)));

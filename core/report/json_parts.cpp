@@ -1,5 +1,6 @@
 #include "core/report/json_parts.hpp"
 
+#include "core/analysis/timing.hpp"
 #include "core/base/encoding.hpp"
 #include "core/report/sentences.hpp"
 #include "core/run/run.hpp"
@@ -73,6 +74,19 @@ Json flashJson(const FlashFigures& flash) {
             {"parts", jsonList(flash.parts, [](const FlashPart& part) {
                  return Json{{"name", part.name}, {"bytes", part.bytes}};
              })}};
+}
+
+Json timeJson(const Timing& timing) {
+    const auto estimateJson = [](const TimeEstimate& estimate) {
+        return Json{
+            {"basis", estimate.basis}, {"low_ms", estimate.low()}, {"high_ms", estimate.high()}};
+    };
+    return {{"relative_compute", orNull(timing.relativeCompute)},
+            {"macs", timing.work.macs},
+            {"outputs", timing.work.outputs},
+            {"kernels", timing.work.kernels},
+            {"estimates", jsonList(timing.estimates, estimateJson)},
+            {"why_no_estimate", timing.whyNone.empty() ? Json() : Json(timing.whyNone)}};
 }
 
 Json tileJson(const std::optional<Tile>& tile) {
@@ -213,6 +227,7 @@ Json analysisDocument(const Analysis& analysis) {
         analysis.findings, [&](const Finding& finding) { return findingJson(network, finding); });
     document["resolver"] = analysis.handOff ? Json(analysis.handOff->setUp) : Json();
     document["usual_runtime"] = analysis.usual ? outcomeJson(*analysis.usual) : Json();
+    document["time"] = timeJson(timingOf(analysis));
     document["pools"] = jsonList(analysis.pools, poolUseJson);
     document["assumptions"] = analysis.runtime().wording.assumptions;
     document["arguments"] = argumentsFor(analysis.settings);

@@ -2,9 +2,11 @@
 
 #include <set>
 
+#include "core/accuracy/blame.hpp"
 #include "core/advice/comparison.hpp"
 #include "core/base/encoding.hpp"
 #include "core/boards/board_json.hpp"
+#include "core/report/comparison_topics.hpp"
 #include "core/report/json_parts.hpp"
 #include "core/report/topics.hpp"
 
@@ -86,6 +88,34 @@ Json offeredJson(const Remedy& remedy) {
     return object;
 }
 
+Json accuracyJson(const Analysis& a, const Analysis& b, const Accuracy& accuracy) {
+    const auto layerJson = [&](const LayerError& layer) {
+        return Json{{"a", orNull(layer.operatorIn(a.network(), 0))},
+                    {"b", orNull(layer.operatorIn(b.network(), 1))},
+                    {"name", layer.operatorNames.at(accuracy.twin)},
+                    {"cumulative_db", layer.cumulativeDb},
+                    {"rounding_db", orNull(layer.roundingDb)},
+                    {"clipped", orNull(layer.clipped)},
+                    {"levels", orNull(layer.levels)}};
+    };
+    const auto blameJson = [](const Blame& blame) {
+        return Json{{"kind", nameOf(blame.kind)},
+                    {"text", validUtf8(blame.text)},
+                    {"layers", blame.layers}};
+    };
+    const Judgement judgement = judgeAccuracy(accuracy, (accuracy.twin == 0 ? a : b).network());
+    return {{"inputs", accuracy.inputs},
+            {"output_db", accuracy.outputDb},
+            {"same_top1", orNull(accuracy.sameTop1)},
+            {"same_pixels", orNull(accuracy.samePixels)},
+            {"a_correct", orNull(accuracy.correct[0])},
+            {"b_correct", orNull(accuracy.correct[1])},
+            {"layers", jsonList(accuracy.layers, layerJson)},
+            {"twin", accuracy.twin},
+            {"health", nameOf(judgement.health)},
+            {"blame", jsonList(judgement.blames, blameJson)}};
+}
+
 Json explanationJson(const Explanation& explanation) {
     return {{"kind", explanation.kind},
             {"heading", explanation.heading},
@@ -129,13 +159,20 @@ std::string planJson(const Analysis& analysis) {
     return dumpJson(document);
 }
 
-std::string comparisonJson(const Analysis& a, const Analysis& b) {
+std::string comparisonJson(const Analysis& a, const Analysis& b, const Accuracy* accuracy) {
     Json document = newDocument();
     document["variants"] = {analysisDocument(a), analysisDocument(b)};
     document["operators"] =
         jsonList(pairOperators(a.network(), b.network()), [](const OperatorPair& pair) {
             return Json{{"a", orNull(pair.a)}, {"b", orNull(pair.b)}};
         });
+    const Choice choice = chooseVariant(a, b, accuracy);
+    document["choice"] = {{"variant", orNull(choice.variant)},
+                          {"summary", validUtf8(sentenceOf(choice.headline))},
+                          {"notes", choice.headline.notes}};
+    if (accuracy != nullptr) {
+        document["accuracy"] = accuracyJson(a, b, *accuracy);
+    }
     return dumpJson(document);
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/accuracy/accuracy.hpp"
 #include "core/advice/diagnosis/diagnosis.hpp"
 #include "core/advice/remedies.hpp"
 #include "core/analysis/sweep.hpp"
@@ -19,7 +20,8 @@ struct AnalyzeExtras {
 [[nodiscard]] std::string analysisJson(const Analysis& analysis, const AnalyzeExtras& extras = {});
 // The same with every buffer.
 [[nodiscard]] std::string planJson(const Analysis& analysis);
-[[nodiscard]] std::string comparisonJson(const Analysis& a, const Analysis& b);
+[[nodiscard]] std::string comparisonJson(const Analysis& a, const Analysis& b,
+                                         const Accuracy* accuracy = nullptr);
 
 [[nodiscard]] std::string tensorsJson(const Model& model);
 [[nodiscard]] std::string sweepJson(const Analysis& analysis,

@@ -97,6 +97,9 @@ std::string toMarkdown(const Report& report,
                        const std::function<std::string(const FigureSpec&)>& linkTo) {
     const MarkdownOfBlock markdownOf{linkTo};
     std::vector<std::string> parts = {"# " + escapeMarkdown(report.title + ": " + report.subject)};
+    if (!report.byline.empty()) {
+        parts.push_back(markdownOf(ParagraphBlock{report.byline}));
+    }
     for (const ReportPart& part : report.parts) {
         parts.push_back(markdownOf(HeadingBlock{part.title, 1}));
         for (const Block& block : part.blocks) {

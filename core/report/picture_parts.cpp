@@ -11,14 +11,15 @@
 namespace fitscope {
 namespace {
 
-// A landscape page labels about this many operators.
+// A page labels about this many operators.
 constexpr int kLegibleOperators = 40;
 constexpr int kCloseUpOperators = 30;
 constexpr int kMostCloseUps = 3;
 constexpr int kMostBrokenTiles = 6;
 constexpr int kMostTightTiles = 3;
-constexpr std::size_t kMostPeakTensors = 8;
-constexpr int kMostFailuresInReport = 12;
+constexpr std::size_t kMostPeakTensors = 5;
+constexpr int kMostFailuresInReport = 4;
+constexpr std::size_t kMostFindings = 5;
 
 // Broken stages come first, and among them those that need most.
 std::vector<int> stagesByNeed(const Plan& plan) {
@@ -91,9 +92,8 @@ void addTileViews(Blocks& blocks, const Dossier& dossier, int variant) {
 }
 
 // Each region that is cut up, with a piece from its middle.
-void addRewrite(Blocks& blocks, const Dossier& dossier, int variant) {
+void addRewritePieces(Blocks& blocks, const Dossier& dossier, int variant) {
     const Analysis& analysis = *dossier.variants[variant];
-    blocks.add(rewriteTopic(analysis, sided(dossier, variant, kRewriteTitle)));
     std::vector<const CutRegion*> drawn;
     for (const OpId op : analysis.network().ops()) {
         const CutRegion* region = analysis.facts->regionOf(op);
@@ -156,12 +156,24 @@ std::vector<OpRange> closeUps(const Analysis& analysis) {
     return windows;
 }
 
-Blocks wherePart(const Dossier& dossier) {
+FigureBlock mainFigure(const Dossier& dossier) {
+    if (dossier.variants.size() == 1) {
+        return {{}, overviewCaption(*dossier.variants.front())};
+    }
+    return {{.kind = FigureKind::Comparison},
+            dossier.accuracy ? "Both variants by operator: their memory, over the signal that is "
+                               "left after each layer."
+                             : "The memory of both variants, by operator."};
+}
+
+Blocks closeUpsPart(const Dossier& dossier) {
     Blocks blocks;
     for (int variant = 0; variant < countOf(dossier.variants); ++variant) {
         const Analysis& analysis = *dossier.variants[variant];
-        blocks.add(
-            FigureBlock{{.variant = variant}, sided(dossier, variant, overviewCaption(analysis))});
+        if (dossier.variants.size() > 1) {
+            blocks.add(FigureBlock{{.variant = variant},
+                                   sided(dossier, variant, overviewCaption(analysis))});
+        }
         for (const OpRange& ops : closeUps(analysis)) {
             const std::string title =
                 fmt::format("Close-up of operators {} to {}", ops.first, ops.last);
@@ -171,6 +183,9 @@ Blocks wherePart(const Dossier& dossier) {
                                        ? "Around the untiled peak."
                                        : "Around a broken stage."});
         }
+        addRewritePieces(blocks, dossier, variant);
+        addTileViews(blocks, dossier, variant);
+        addLifetimeMaps(blocks, dossier, variant);
     }
     return blocks;
 }
@@ -179,19 +194,23 @@ Blocks whyPart(const Dossier& dossier) {
     Blocks blocks;
     for (int variant = 0; variant < countOf(dossier.variants); ++variant) {
         const Analysis& analysis = *dossier.variants[variant];
-        const std::string atPeak =
-            fmt::format("Alive at the peak, at operator {}", analysis.facts->peakOperator);
-        if (analysis.facts->unscheduledBytes > 0) {
-            blocks.addTable(sided(dossier, variant, atPeak), peakTable(analysis), kMostPeakTensors);
+        // Of two variants, the table of differences has the figures.
+        const bool alone = dossier.variants.size() == 1;
+        if (alone && analysis.facts->unscheduledBytes > 0) {
+            blocks.addTable(
+                fmt::format("Alive at the peak, at operator {}", analysis.facts->peakOperator),
+                peakTable(analysis), kMostPeakTensors);
         }
         blocks.addList(sided(dossier, variant, "What breaks"),
-                       failureSentences(analysis, kMostFailuresInReport));
-        blocks.addList(sided(dossier, variant, "Findings"), findingSentences(analysis));
-        blocks.add(HeadingBlock{sided(dossier, variant, "Figures")});
-        blocks.add(TableBlock{figureTable(analysis), false});
-        addRewrite(blocks, dossier, variant);
-        addTileViews(blocks, dossier, variant);
-        addLifetimeMaps(blocks, dossier, variant);
+                       failureSentences(analysis, alone ? kMostFailuresInReport : 1));
+        std::vector<std::string> findings = findingSentences(analysis);
+        findings.resize(std::min(findings.size(), alone ? kMostFindings : 1));
+        blocks.addList(sided(dossier, variant, "Findings"), findings);
+        if (alone) {
+            blocks.add(HeadingBlock{"Figures"});
+            blocks.add(TableBlock{figureTable(analysis), false});
+        }
+        blocks.add(rewriteTopic(analysis, sided(dossier, variant, kRewriteTitle)));
     }
     return blocks;
 }

@@ -1,9 +1,12 @@
 #include "core/report/report.hpp"
 
+#include <algorithm>
+#include <array>
+
 #include "core/base/text.hpp"
 #include "core/base/version.hpp"
 #include "core/report/answers.hpp"
-#include "core/report/fit_topics.hpp"
+#include "core/report/comparison_topics.hpp"
 #include "core/report/remedy_topics.hpp"
 #include "core/report/report_parts.hpp"
 #include "core/report/topics.hpp"
@@ -11,75 +14,112 @@
 namespace fitscope {
 namespace {
 
-constexpr std::size_t kMostEndpointsInReport = 40;
+constexpr std::size_t kMostRemedyRows = 8;
+constexpr std::size_t kMostErrorRows = 10;
 
-Blocks possibleBoards(std::vector<AnalysisPtr> boards) {
-    const int all = countOf(boards);
-    std::erase_if(boards,
-                  [](const AnalysisPtr& board) { return board->verdict == Verdict::DoesNotFit; });
+Blocks remediesPart(const Dossier& dossier) {
     Blocks blocks;
-    if (all > 0) {
-        blocks.addText(fmt::format("Under each board's own runtime, {} of the {} are ruled out.{}",
-                                   boards.empty() ? "all" : std::to_string(all - countOf(boards)),
-                                   all, boards.empty() ? "" : " The others, with their budgets:"));
-    }
-    blocks.addTable("", boardTable(boards));
-    return blocks;
-}
-
-Blocks optionsPart(const Dossier& dossier) {
-    Blocks blocks;
-    // A runtime that does not tile has the same plan at every budget.
-    if (!dossier.sweep.empty() && dossier.variants.front()->runtime().tiles) {
-        blocks.add(HeadingBlock{sided(dossier, 0, "Other fast budgets")});
-        blocks.add(FigureBlock{{.kind = FigureKind::Sweep},
-                               "The plan at each fast budget, leaving flash aside. " +
-                                   assumptionOf(dossier.variants.front()->settings.target)});
-    }
-    if (dossier.advice) {
-        if (dossier.variants.size() > 1 && !dossier.advice->remedies.empty()) {
-            blocks.addText("The remedies are changes to A.", true);
+    for (int variant = 0; variant < countOf(dossier.alternatives); ++variant) {
+        if (const std::optional<Advice>& advice = dossier.alternatives[variant].advice;
+            advice && !advice->remedies.empty()) {
+            blocks.addText(sided(dossier, variant,
+                                 fmt::format("The mildest first. As it is, under {}: {}:",
+                                             advice->before->settings.target.runtime,
+                                             presentFigures(*advice->before))));
+            blocks.addTable("", remedyTable(*advice),
+                            dossier.variants.size() > 1 ? kMostRemedyRows : 2 * kMostRemedyRows);
         }
-        blocks.add(adviceTopics(*dossier.advice));
     }
-    blocks.addTable(sided(dossier, 0, "Under each runtime"), runtimeTable(dossier.runtimes));
-    blocks.addTopic(sided(dossier, 0, "Built-in boards"), possibleBoards(dossier.boards));
+    if (!blocks.empty()) {
+        blocks.addText(std::string(kAccuracyCaveat), true);
+    }
     return blocks;
 }
 
 Blocks comparisonPart(const Dossier& dossier) {
     Blocks blocks;
-    if (dossier.variants.size() > 1) {
-        const Analysis& a = *dossier.variants.front();
-        const Analysis& b = *dossier.variants.back();
-        blocks.add(FigureBlock{{.kind = FigureKind::Comparison},
-                               fmt::format("A is {} and B is {}, aligned by operator.",
-                                           variantName(a, b), variantName(b, a))});
-        blocks.add(comparisonTopics(a, b));
+    if (dossier.variants.size() == 1) {
+        return blocks;
     }
+    const Analysis& a = *dossier.variants.front();
+    const Analysis& b = *dossier.variants.back();
+    if (const AccuracyPtr& accuracy = dossier.accuracy) {
+        blocks.add(accuracyTopic(a, b, *accuracy));
+        blocks.addTable(
+            accuracy->layers.size() > kMostErrorRows ? "The layers that round worst" : "",
+            errorTable(a, b, *accuracy, kMostErrorRows));
+        if (accuracy->pictures) {
+            blocks.add(
+                FigureBlock{{.kind = FigureKind::Outputs},
+                            "The first output of each, for the input on which they differ most."});
+        }
+    }
+    blocks.add(comparisonTopics(a, b));
     return blocks;
 }
 
-Blocks stagesPart(const Dossier& dossier) {
+Blocks flashPart(const Dossier& dossier) {
+    const Analysis& first = *dossier.variants.front();
+    const bool onPageOne = dossier.variants.size() == 1 && !first.failures.empty() &&
+                           first.failures.front().kind == FailureKind::Flash;
     Blocks blocks;
-    for (int variant = 0; variant < countOf(dossier.variants); ++variant) {
-        const Analysis& analysis = *dossier.variants[variant];
-        const bool alone = dossier.variants.size() == 1;
-        blocks.addTable(alone ? "" : sided(dossier, variant, variantName(analysis)),
-                        stageTable(analysis));
+    if (!onPageOne && first.flash.weights > 0) {
+        blocks.add(FigureBlock{{.kind = FigureKind::Flash},
+                               "What goes into flash, and the layers that its weights belong to."});
     }
     return blocks;
 }
 
-Table termTable() {
-    Table table{{{"Term"}, {"Meaning"}}};
-    for (const Term& term : glossary()) {
-        table.rows.push_back({{capitalised(std::string(term.name))}, {std::string(term.meaning)}});
+Blocks sweepPart(const Dossier& dossier) {
+    Blocks blocks;
+    if (std::ranges::any_of(dossier.alternatives,
+                            [](const Alternatives& found) { return !found.sweep.empty(); })) {
+        blocks.add(FigureBlock{{.kind = FigureKind::Sweep},
+                               "The plan at each fast budget, leaving flash aside."});
     }
-    return table;
+    return blocks;
 }
 
-Blocks basisPart(const Dossier& dossier) {
+Blocks sizeMapPart(const Dossier& dossier) {
+    Blocks blocks;
+    if (dossier.sizeMap) {
+        const std::string caption =
+            "Each cell was planned for the same target, and any but the model's own needs "
+            "retraining. " +
+            dossier.sizeMap->note;
+        blocks.add(FigureBlock{{.kind = FigureKind::SizeMap},
+                               sided(dossier, countOf(dossier.variants) - 1, trimmed(caption))});
+    }
+    return blocks;
+}
+
+Blocks logPart(const Dossier& dossier) {
+    return dossier.diagnosis ? diagnosisTopics(*dossier.diagnosis) : Blocks();
+}
+
+Blocks sectionOf(const Dossier& dossier, ReportSection section) {
+    static constexpr std::array kMakers = {comparisonPart, whyPart,   remediesPart, logPart,
+                                           flashPart,      sweepPart, sizeMapPart};
+    return kMakers.at(static_cast<std::size_t>(section))(dossier);
+}
+
+std::vector<std::string> commandOf(const Dossier& dossier) {
+    std::vector<std::string> words = commandFor(dossier.request);
+    const AccuracyRequest inputs = dossier.accuracy ? dossier.inputs : AccuracyRequest();
+    for (const std::string& file : inputs.files) {
+        words.insert(words.end(), {"--input", file});
+    }
+    if (!inputs.labels.empty()) {
+        words.insert(words.end(), {"--labels", inputs.labels});
+    }
+    if (inputs.pixelRange) {
+        words.push_back(fmt::format("--pixel-range={}..{}", inputs.pixelRange->black,
+                                    inputs.pixelRange->white));
+    }
+    return words;
+}
+
+Blocks basisPart(const Dossier& dossier, const std::vector<std::string>& leftOut) {
     const Analysis& first = *dossier.variants.front();
 
     Blocks notes;
@@ -95,17 +135,13 @@ Blocks basisPart(const Dossier& dossier) {
         }
     }
     blocks.addList("Warnings", warningsOf(first, *dossier.variants.back()));
-    for (int variant = 0; variant < countOf(dossier.variants); ++variant) {
-        blocks.addTable(sided(dossier, variant, "Inputs and outputs"),
-                        contractTable(*dossier.variants[variant]), kMostEndpointsInReport);
-    }
-    blocks.add(handOffTopic(*dossier.variants.back(),
-                            sided(dossier, countOf(dossier.variants) - 1, kHandOffTitle)));
-    blocks.add(boardTopic(first));
-    blocks.add(HeadingBlock{"Terms"});
-    blocks.add(TableBlock{termTable(), false});
     blocks.add(HeadingBlock{"To reproduce these figures"});
-    blocks.add(CommandBlock{{shellWords(commandFor(dossier.request))}});
+    blocks.add(CommandBlock{{shellWords(commandOf(dossier))}});
+    if (!leftOut.empty()) {
+        blocks.addText(fmt::format("Left out for length: {}. A report with an appendix has them.",
+                                   join(leftOut, "; ")),
+                       true);
+    }
     return blocks;
 }
 
@@ -118,22 +154,47 @@ std::string subjectOf(const Dossier& dossier) {
 
 }  // namespace
 
-Report buildReport(const Dossier& dossier) {
-    Report report{
-        .title = "Memory report",
-        .subject = subjectOf(dossier),
-        .maker = fmt::format("fitscope {}", version()),
-        .parts = {
-            {"Decision", decisionPart(dossier), PageStart::Portrait},
-            {"Where the memory goes", wherePart(dossier), PageStart::Landscape},
-            {"Why", whyPart(dossier), PageStart::Portrait},
-            {"Options", optionsPart(dossier)},
-            {"Comparison", comparisonPart(dossier)},
-            {"The error log", dossier.diagnosis ? diagnosisTopics(*dossier.diagnosis) : Blocks()},
-            {"Stages", stagesPart(dossier)},
-            {"Basis", basisPart(dossier)},
-        }};
+Report buildReport(const Dossier& dossier, const std::vector<ReportSection>& leftOut) {
+    const ReportOptions& options = dossier.options;
+    std::vector<std::string> byline = {options.author, options.date};
+    std::erase(byline, "");
+    Report report{.title = dossier.variants.size() > 1 ? "Model comparison" : "Memory report",
+                  .subject = subjectOf(dossier),
+                  .byline = join(byline, ", "),
+                  .maker = fmt::format("fitscope {}", version()),
+                  .parts = {{"Decision", decisionPart(dossier)}}};
+    report.title = options.title.empty() ? report.title : options.title;
+    std::vector<std::string> missing;
+    for (const ReportSection section : reportSections()) {
+        const Blocks blocks = !options.sections || contains(*options.sections, section)
+                                  ? sectionOf(dossier, section)
+                                  : Blocks();
+        if (!contains(leftOut, section)) {
+            report.parts.push_back({std::string(titleOf(section)), blocks, section});
+        } else if (!blocks.empty()) {
+            missing.push_back(fmt::format("\"{}\"", titleOf(section)));
+        }
+    }
+    report.parts.push_back({"Basis", basisPart(dossier, missing)});
+    if (options.appendix) {
+        report.parts.push_back({"Appendix: close-ups", closeUpsPart(dossier)});
+        report.parts.push_back({"Appendix: tables", tablesPart(dossier)});
+    }
     std::erase_if(report.parts, [](const ReportPart& part) { return part.blocks.empty(); });
+    return report;
+}
+
+Report buildReportThat(const Dossier& dossier, const std::function<bool(const Report&)>& isShort) {
+    using enum ReportSection;
+    Report report = buildReport(dossier);
+    std::vector<ReportSection> leftOut;
+    for (const ReportSection section : {SizeMap, Flash, Sweep, Why, Remedies}) {
+        if (dossier.options.sections || dossier.options.appendix || isShort(report)) {
+            break;
+        }
+        leftOut.push_back(section);
+        report = buildReport(dossier, leftOut);
+    }
     return report;
 }
 

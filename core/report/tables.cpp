@@ -1,5 +1,6 @@
 #include "core/report/tables.hpp"
 
+#include <algorithm>
 #include <cmath>
 
 #include "core/base/escape.hpp"
@@ -107,6 +108,22 @@ Table boardTable(const std::vector<AnalysisPtr>& analyses) {
                               needCell(target.budgets.fast),
                               needCell(target.budgets.slow),
                               needCell(target.budgets.flash)});
+    }
+    return table;
+}
+
+Table boardTable(const std::vector<AnalysisPtr>& a, const std::vector<AnalysisPtr>& b) {
+    constexpr int kVerdictColumn = 2;
+    Table table = boardTable(a);
+    table.columns[kVerdictColumn].title = "B";
+    table.columns.insert(table.columns.begin() + kVerdictColumn, {"A"});
+    for (std::size_t row = 0; row < a.size(); ++row) {
+        const auto same = std::ranges::find(
+            b, a[row]->settings.target.board,
+            [](const AnalysisPtr& other) { return other->settings.target.board; });
+        table.rows[row].insert(
+            table.rows[row].begin() + kVerdictColumn + 1,
+            same == b.end() ? Cell{std::string(kNoFigure)} : verdictCell(**same));
     }
     return table;
 }

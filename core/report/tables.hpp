@@ -45,6 +45,9 @@ struct Table {
 // Row i is analysis i.
 [[nodiscard]] Table runtimeTable(const std::vector<AnalysisPtr>& analyses);
 [[nodiscard]] Table boardTable(const std::vector<AnalysisPtr>& analyses);
+// The same boards under two variants.
+[[nodiscard]] Table boardTable(const std::vector<AnalysisPtr>& a,
+                               const std::vector<AnalysisPtr>& b);
 [[nodiscard]] Table boardListTable(const std::vector<Board>& boards);
 // Another tiling runtime's plan beside ours, with what ours saves and costs.
 [[nodiscard]] Table tiledBeside(const Analysis& theirs, const Analysis& ours);

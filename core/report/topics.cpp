@@ -1,5 +1,6 @@
 #include "core/report/topics.hpp"
 
+#include "core/analysis/timing.hpp"
 #include "core/base/encoding.hpp"
 #include "core/base/escape.hpp"
 #include "core/base/text.hpp"
@@ -185,6 +186,12 @@ Blocks comparisonTopics(const Analysis& a, const Analysis& b) {
                                counted(paired, "operator"), a.network().size() - paired,
                                b.network().size() - paired),
                    true);
+    for (const auto& [side, analysis] : {std::pair{"A", &a}, {"B", &b}}) {
+        blocks.addText(analysis->settings.target.board
+                           ? fmt::format("{}'s time: {}.", side, timeInWords(timingOf(*analysis)))
+                           : "",
+                       true);
+    }
     std::vector<std::string> floats;
     for (const auto& [side, analysis] : {std::pair{"A", &a}, {"B", &b}}) {
         if (!analysis->facts->floatOperators.empty()) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <utility>
 
 #include "core/base/encoding.hpp"
 #include "core/base/files.hpp"
@@ -24,7 +25,10 @@ constexpr auto kNpyTypes = std::to_array<Spelling>({{"f4", DataType::Float32},
                                                     {"i1", DataType::Int8},
                                                     {"u1", DataType::UInt8},
                                                     {"i2", DataType::Int16},
+                                                    {"u2", DataType::UInt16},
                                                     {"i4", DataType::Int32},
+                                                    {"u4", DataType::UInt32},
+                                                    {"u8", DataType::UInt64},
                                                     {"i8", DataType::Int64},
                                                     {"b1", DataType::Bool}});
 
@@ -41,8 +45,8 @@ Result<Array> arrayFromHeader(std::string_view header) {
     const std::string_view descr = fieldOf(header, "'descr'", '\'', '\'');
     const auto* known =
         std::ranges::find(kNpyTypes, descr.substr(descr.empty() ? 0 : 1), &Spelling::first);
-    if (known == kNpyTypes.end() || descr[0] == '>' || !mentions(header, "'shape'")) {
-        return badInput("its type '{}' is no little-endian number; save it with astype('float32')",
+    if (known == kNpyTypes.end() || !mentions(header, "'shape'")) {
+        return badInput("its type '{}' is no plain number; save it with astype('float32')",
                         shortened(descr));
     }
     Array array{.type = known->second};
@@ -74,39 +78,80 @@ void reverseAxes(Array& array) {
     }
 }
 
-Result<Array> parseNpy(std::string_view content) {
+}  // namespace
+
+Status ArrayFile::readHeader() {
     constexpr std::size_t kLengthAt = 8;
+    constexpr Bytes kLongestHeader = 64 * kKiB;
+    const Result<std::string> lead = source_->read(0, std::min(source_->size(), kLongestHeader));
+    if (!lead) {
+        return errorOf(lead);
+    }
+    const std::string_view content = *lead;
     if (!content.starts_with(kNpyMagic) || content.size() < kLengthAt + 4) {
-        return badInput("{}", content.starts_with("PK")
-                                  ? "it is an .npz archive; save one array with numpy.save"
-                                  : "it is no .npy file");
+        return badInput("it is no .npy file");
     }
     const std::size_t width = content[kNpyMagic.size()] == 1 ? 2 : 4;
-    const std::size_t length = littleEndian(content.substr(kLengthAt, width));
-    const std::string_view header = content.substr(kLengthAt + width, length);
-    return arrayFromHeader(header).and_then([&](Array array) -> Result<Array> {
-        array.bytes = content.substr(kLengthAt + width + header.size());
-        if (std::ssize(array.bytes) != storageBytes(array.shape, array.type)) {
+    const std::string_view header =
+        content.substr(kLengthAt + width, littleEndian(content.substr(kLengthAt, width)));
+    return arrayFromHeader(header).and_then([&](Array array) -> Status {
+        start_ = static_cast<Bytes>(kLengthAt + width + header.size());
+        if (source_->size() - start_ != storageBytes(array.shape, array.type)) {
             return badInput("it is cut short, or longer than its shape {}",
                             formatShape(array.shape));
         }
-        if (trimmed(fieldOf(header, "'fortran_order'", ':', ',')) == "True") {
-            reverseAxes(array);
-        }
-        return array;
+        fortranOrder_ = array.shape.size() > 1 &&
+                        trimmed(fieldOf(header, "'fortran_order'", ':', ',')) == "True";
+        bigEndian_ = fieldOf(header, "'descr'", '\'', '\'').starts_with('>');
+        header_ = std::move(array);
+        return {};
     });
 }
 
-}  // namespace
+Result<ArrayFile> ArrayFile::open(const std::string& path) {
+    ArrayFile file;
+    file.path_ = path;
+    const Status opened = openArraySource(path).and_then([&](std::unique_ptr<ArraySource> source) {
+        file.source_ = std::move(source);
+        return file.readHeader();
+    });
+    if (!opened) {
+        return inFile(opened.error(), path);
+    }
+    return file;
+}
+
+Result<Array> ArrayFile::read(Range rows) {
+    Array array = header_;
+    const std::int64_t allRows =
+        array.shape.empty() ? 1 : std::exchange(array.shape.front(), rows.size());
+    const Bytes size = storageBytes(array.shape, array.type);
+    if (size > kLargestNpy) {
+        return inFile({"it is over the limit of " + formatSize(kLargestNpy)}, path_);
+    }
+    // In Fortran order the rows of each element lie together, and not the elements of each row.
+    const Bytes width = bitWidth(array.type) / 8;
+    const Bytes piece = fortranOrder_ && rows.size() < allRows ? rows.size() * width : size;
+    for (Bytes done = 0; done < size; done += piece) {
+        const Bytes offset = fortranOrder_ ? ((done / piece * allRows) + rows.begin) * width
+                                           : size / rows.size() * rows.begin;
+        const Result<std::string> bytes = source_->read(start_ + offset, piece);
+        if (!bytes) {
+            return inFile(bytes.error(), path_);
+        }
+        array.bytes += *bytes;
+    }
+    for (Bytes at = 0; bigEndian_ && at < size; at += width) {
+        std::reverse(array.bytes.begin() + at, array.bytes.begin() + at + width);
+    }
+    if (fortranOrder_) {
+        reverseAxes(array);
+    }
+    return array;
+}
 
 Result<Array> readNpy(const std::string& path) {
-    const Bytes size = stampOf(path).size;
-    if (size > kLargestNpy) {
-        return inFile({"it is over the limit of " + formatSize(kLargestNpy)}, path);
-    }
-    return readFileRange(path, 0, std::max<Bytes>(size, 0))
-        .and_then(parseNpy)
-        .map_error([&](const Error& error) { return inFile(error, path).value(); });
+    return ArrayFile::open(path).and_then([](ArrayFile file) { return file.readAll(); });
 }
 
 std::string npyBytes(const Array& array) {

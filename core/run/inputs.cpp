@@ -18,11 +18,6 @@
 namespace fitscope {
 namespace {
 
-Shape withoutOnes(Shape shape) {
-    std::erase(shape, 1);
-    return shape;
-}
-
 void appendFloat(std::string& bytes, double number) {
     appendLittleEndian(bytes, std::bit_cast<std::uint32_t>(static_cast<float>(number)), 32);
 }
@@ -152,6 +147,59 @@ Result<LoadedInput> fromImage(std::string_view content, const firmware::End& inp
 
 }  // namespace
 
+Shape withoutOnes(Shape shape) {
+    std::erase(shape, 1);
+    return shape;
+}
+
+std::string bytesOfReals(std::span<const float> reals, const firmware::End& input) {
+    std::string bytes;
+    for (const float real : reals) {
+        if (input.fileType == DataType::Float32) {
+            appendFloat(bytes, real);
+            continue;
+        }
+        const firmware::Encoding encoding = input.coding.value();
+        bytes += static_cast<char>(fs_quantize(real, static_cast<float>(encoding.scale),
+                                               encoding.zero, input.entry.rounds_away) +
+                                   (input.fileType == DataType::UInt8 ? 128 : 0));
+    }
+    return bytes;
+}
+
+Result<std::vector<std::string>> assignFiles(const std::vector<firmware::End>& inputs,
+                                             const std::vector<std::string>& given) {
+    std::vector<std::string> files(inputs.size());
+    std::vector<std::string> unnamed;
+    for (const std::string& text : given) {
+        // A name may hold a colon itself, so the longest that matches counts.
+        const auto matched = [&](const firmware::End& input) {
+            return text.starts_with(input.name + ":") ? input.name.size() + 1 : 0;
+        };
+        const auto named = std::ranges::max_element(inputs, {}, matched);
+        if (named != inputs.end() && matched(*named) > 0) {
+            files[named - inputs.begin()] = text.substr(matched(*named));
+        } else {
+            unnamed.push_back(text);
+        }
+    }
+    for (const std::string& file : unnamed) {
+        const auto open = std::ranges::find(files, "");
+        if (open == files.end()) {
+            return badInput("the model has {}, and '{}' is one too many",
+                            counted(countOf(inputs), "input"), shortened(file));
+        }
+        *open = file;
+    }
+    if (const auto open = std::ranges::find(files, ""); open != files.end()) {
+        const firmware::End& input = inputs[open - files.begin()];
+        return badInput("the input '{}' needs a file: an .npy array of {} {}, or an image",
+                        shortened(input.name), nameOf(input.fileType),
+                        formatShape(input.fileShape));
+    }
+    return files;
+}
+
 Result<PixelRange> parsePixelRange(std::string_view text) {
     const std::size_t dots = text.find("..");
     const auto endOf = [](std::string_view end) {
@@ -184,7 +232,7 @@ Result<LoadedInput> loadInput(const std::string& path, const firmware::End& inpu
             return fromImage(content, input, format, range);
         });
     };
-    return readFileRange(path, 0, std::min<Bytes>(size, 4))
+    return readFileRange(fileBehind(path), 0, std::min<Bytes>(size, 4))
         .and_then(load)
         .map_error([&](const Error& error) { return inFile(error, path).value(); });
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <span>
 #include <string>
 
 #include "core/firmware/code.hpp"
@@ -27,5 +28,13 @@ struct LoadedInput {
 // input the pixels as they are, less 128 for int8.
 [[nodiscard]] Result<LoadedInput> loadInput(const std::string& path, const firmware::End& input,
                                             Format format, const std::optional<PixelRange>& range);
+
+// The file of each input, in the model's order, from "FILE" and "NAME:FILE".
+[[nodiscard]] Result<std::vector<std::string>> assignFiles(const std::vector<firmware::End>& inputs,
+                                                           const std::vector<std::string>& given);
+// Real numbers as the bytes of an input, quantized if it takes integers.
+[[nodiscard]] std::string bytesOfReals(std::span<const float> reals, const firmware::End& input);
+// Axes of 1 change no order.
+[[nodiscard]] Shape withoutOnes(Shape shape);
 
 }  // namespace fitscope

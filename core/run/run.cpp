@@ -15,40 +15,6 @@
 namespace fitscope {
 namespace {
 
-// The file of each input, in the model's order.
-Result<std::vector<std::string>> assignFiles(const std::vector<firmware::End>& inputs,
-                                             const std::vector<std::string>& given) {
-    std::vector<std::string> files(inputs.size());
-    std::vector<std::string> unnamed;
-    for (const std::string& text : given) {
-        // A name may hold a colon itself, so the longest that matches counts.
-        const auto matched = [&](const firmware::End& input) {
-            return text.starts_with(input.name + ":") ? input.name.size() + 1 : 0;
-        };
-        const auto named = std::ranges::max_element(inputs, {}, matched);
-        if (named != inputs.end() && matched(*named) > 0) {
-            files[named - inputs.begin()] = text.substr(matched(*named));
-        } else {
-            unnamed.push_back(text);
-        }
-    }
-    for (const std::string& file : unnamed) {
-        const auto open = std::ranges::find(files, "");
-        if (open == files.end()) {
-            return badInput("the model has {}, and '{}' is one too many",
-                            counted(countOf(inputs), "input"), shortened(file));
-        }
-        *open = file;
-    }
-    if (const auto open = std::ranges::find(files, ""); open != files.end()) {
-        const firmware::End& input = inputs[open - files.begin()];
-        return badInput("the input '{}' needs a file: an .npy array of {} {}, or an image",
-                        shortened(input.name), nameOf(input.fileType),
-                        formatShape(input.fileShape));
-    }
-    return files;
-}
-
 // A fault in our own tables is an internal error.
 Result<firmware::Weights> checkedWeights(const Analyzer& analyzer, const Analysis& analysis,
                                          const std::stop_token& stop) {

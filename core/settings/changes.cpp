@@ -117,6 +117,7 @@ std::string inWindowWords(std::string text) {
     const auto continuesOption = [&](std::size_t at) {
         return at < text.size() && (text[at] == '-' || (text[at] >= 'a' && text[at] <= 'z'));
     };
+    text = replaceAll(text, "--pixel-range", "“Pixels span”");
     for (const Setting& setting : settingsTable()) {
         const std::string_view option = setting.text.option;
         if (!mentions(text, option) || setting.windowName().empty()) {

@@ -39,6 +39,15 @@ struct Pool {
 inline constexpr int kMostPools = 256;
 [[nodiscard]] Bytes totalOf(const std::vector<Pool>& pools, PoolKind kind);
 
+// One inference, as its user timed it on a board.
+struct MeasuredTime {
+    double milliseconds = 0;
+    std::int64_t macs = 0;
+    std::int64_t outputs = 0;  // The elements that its convolutions and dense layers wrote.
+    std::string kernels;       // It holds for these alone: "cmsis-dsp int8".
+    bool operator==(const MeasuredTime&) const = default;
+};
+
 struct Board {
     std::string id;
     std::string name;
@@ -46,7 +55,10 @@ struct Board {
     KernelSet kernels = KernelSet::Reference;
     std::optional<Npu> npu;     // Empty where its description does not say.
     std::string vendorRuntime;  // One that its maker offers and fitscope has no rules for.
-    Budgets budgets;            // What a model can use.
+    std::string core;           // "cortex-m7", or empty.
+    std::optional<double> clockMhz;
+    std::optional<MeasuredTime> measured;
+    Budgets budgets;  // What a model can use.
     std::vector<Pool> pools;
     std::string note;
     std::string source;

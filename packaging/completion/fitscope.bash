@@ -16,13 +16,14 @@ _fitscope_options() {
         --crop --width --width-ops --stride-first --drop-skips --narrow-skips --add-skips \
         --resize-conv --rewrite --sharing --strip
     case $1 in
-        window) echo --compare --base --base-input-shape --log --export --paper ;;
+        window) echo --compare --base --base-input-shape --log --export --paper --title --author \
+            --date --sections --appendix --input --labels --pixel-range ;;
         analyze) echo --json --all-runtimes --trace --plan ;;
         inspect | sweep) echo --json --csv ;;
         run) echo --json --input --pixel-range -o --output ;;
         compile) echo --json -o --output --name ;;
         fit) echo --json -o --output ;;
-        compare) echo --json --base --base-input-shape ;;
+        compare) echo --json --base --base-input-shape --input --labels --pixel-range --layers ;;
         *) echo --json ;;
     esac
 }
@@ -48,6 +49,7 @@ _fitscope() {
         --objective) _fitscope_offer "balanced traffic" ;;
         -c | --compress) _fitscope_offer "lz4 none" ;;
         --paper) _fitscope_offer "a4 letter" ;;
+        --sections) _fitscope_offer "all none comparison why remedies log flash sweep size-map" ;;
         *)
             if [[ ${COMP_WORDS[COMP_CWORD]} == -* ]]; then
                 _fitscope_offer "$(_fitscope_options "$command")"

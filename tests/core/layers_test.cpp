@@ -15,7 +15,7 @@ const std::vector<std::string_view> kLayers = split(
     "core/check "
     "core/planner core/fit core/firmware core/runtimes core/boards core/settings core/analysis "
     "core/run "
-    "core/advice core/layout "
+    "core/advice core/accuracy core/layout "
     "core/report core/project app/options app/cli "
     "app/state app/figures app/export app/views app/window",
     ' ');

@@ -4,6 +4,7 @@
 #include <QPicture>
 #include <array>
 #include <cmath>
+#include <deque>
 #include <future>
 
 #include <qcustomplot.h>
@@ -34,9 +35,10 @@ QSharedPointer<QCPAxisTicker> valueTicker(const Chart& chart, double lineHeight)
     auto ticker = QSharedPointer<QCPAxisTickerText>::create();
     for (int index = 0; index * step <= chart.top - (perPixel * lineHeight / 3); ++index) {
         const double tick = index * step;
-        const auto format = chart.unit == Chart::Unit::Count ? formatCount : formatMagnitude;
-        ticker->addTick(tick, chart.unit == Chart::Unit::Size ? tickText(tick)
-                                                              : toQt(format(std::llround(tick))));
+        const auto format = chart.unit == Chart::Unit::Magnitude ? formatMagnitude : formatCount;
+        const QString number =
+            toQt(format(std::llround(tick))) + (chart.unit == Chart::Unit::Decibels ? " dB" : "");
+        ticker->addTick(tick, chart.unit == Chart::Unit::Size ? tickText(tick) : number);
     }
     return ticker;
 }
@@ -117,6 +119,23 @@ QPicture record(const Chart& chart, const Theme& theme, double lineHeight) {
     return picture;
 }
 
+// In a drag, most charts are those of the frame before.
+QPicture recordOrRecall(const Chart& chart, const Theme& theme, double lineHeight) {
+    constexpr std::size_t kMostKept = 6;
+    using Look = std::tuple<Chart, QRgb, double>;
+    static std::deque<std::pair<Look, QByteArray>> kept;
+    const Look look = {chart, theme.ground.rgb(), lineHeight};
+    auto known = std::ranges::find_if(kept, [&](const auto& entry) { return entry.first == look; });
+    if (known == kept.end()) {
+        const QPicture picture = record(chart, theme, lineHeight);
+        kept.resize(std::min(kept.size(), kMostKept - 1));
+        known = kept.emplace(kept.begin(), look, QByteArray(picture.data(), picture.size()));
+    }
+    QPicture picture;
+    picture.setData(known->second.constData(), static_cast<uint>(known->second.size()));
+    return picture;
+}
+
 std::stop_token& stopOfThisThread() {
     thread_local std::stop_token stop;
     return stop;
@@ -126,7 +145,7 @@ QPicture recordOnUiThread(const Chart& chart, const Theme& theme, double lineHei
     constexpr std::chrono::milliseconds kPause(5);
     // It owns all that it needs, as it may run after this thread has given up.
     const auto task = std::make_shared<std::packaged_task<QPicture()>>(
-        [=] { return record(chart, theme, lineHeight); });
+        [=] { return recordOrRecall(chart, theme, lineHeight); });
     std::future<QPicture> picture = task->get_future();
     QMetaObject::invokeMethod(QCoreApplication::instance(), [task] { (*task)(); });
     while (picture.wait_for(kPause) != std::future_status::ready) {

@@ -15,6 +15,7 @@ struct Series {
     QPen line = Qt::NoPen;
     bool steps = false;  // Each value holds until the next point, which gets a dot.
 
+    bool operator==(const Series&) const = default;
     void add(double atX, double value) {
         x.append(atX);
         y.append(value);
@@ -22,7 +23,7 @@ struct Series {
 };
 
 struct Chart {
-    enum class Unit : std::uint8_t { Size, Count, Magnitude };
+    enum class Unit : std::uint8_t { Size, Count, Magnitude, Decibels };
 
     QRectF plot;  // Tick labels go outside it.
     double left = 0;
@@ -32,6 +33,8 @@ struct Chart {
     bool budgetAxis = false;  // x is a size on a log scale.
     bool budgetLabels = false;
     std::vector<Series> series = {};
+
+    bool operator==(const Chart&) const = default;
 
     [[nodiscard]] double yOf(Bytes value) const {
         return plot.bottom() - (plot.height() * std::min(static_cast<double>(value) / top, 1.0));

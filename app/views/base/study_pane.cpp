@@ -74,17 +74,31 @@ void StudyPane::askAgain() {
     refresh();
 }
 
+std::vector<StudyPane::Topic> StudyPane::eachVariant() const {
+    const SnapshotPtr& snapshot = workspace_.document.snapshot();
+    std::vector<Topic> topics;
+    for (int variant = 0; narrow_ && snapshot && variant < countOf(snapshot->variants); ++variant) {
+        topics.push_back(
+            {snapshot->analyzerOf(variant), narrow_(snapshot->variants[variant]->settings)});
+    }
+    return topics;
+}
+
 void StudyPane::refresh() {
     const Document& document = workspace_.document;
     const Topic now = document.snapshot() ? Topic{document.analyzer(), question()} : Topic();
-    if (asked_ == now) {
+    std::vector<Topic> all = eachVariant();
+    if (all.empty()) {
+        all = {now};
+    }
+    if (asked_ == all) {
         return;
     }
     asked_.reset();
     if (!isVisible()) {
         return;
     }
-    asked_ = now;
+    asked_ = all;
     if (pages_->currentIndex() == 0) {
         showMessage(activity_ + "…");
     } else {

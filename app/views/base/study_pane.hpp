@@ -17,8 +17,17 @@ public:
     StudyPane(Workspace& workspace, QString activity);
 
 protected:
+    struct Topic {
+        AnalyzerPtr analyzer;
+        Settings settings;
+        bool operator==(const Topic&) const = default;
+    };
+
     // By default, the settings that are shown. It is asked only when a model is open.
     [[nodiscard]] virtual Settings question() const;
+    // For a pane about every variant. What `narrow` leaves of their settings is its question too.
+    void coverEachVariant(std::function<Settings(Settings)> narrow) { narrow_ = std::move(narrow); }
+    [[nodiscard]] std::vector<Topic> eachVariant() const;
     // The work may touch the pane only in what it delivers. The analyzer is null without a model.
     [[nodiscard]] virtual JobLane::Work workFor(const AnalyzerPtr& analyzer,
                                                 const Settings& settings) = 0;
@@ -44,12 +53,6 @@ protected:
     void hideEvent(QHideEvent* event) override;
 
 private:
-    struct Topic {
-        AnalyzerPtr analyzer;
-        Settings settings;
-        bool operator==(const Topic&) const = default;
-    };
-
     void refresh();
     void showError(const Error& error);
     void showProgress();
@@ -60,7 +63,8 @@ private:
     QLabel* message_;
     QProgressBar* progress_;
     QPushButton* retry_;
-    std::optional<Topic> asked_;
+    std::function<Settings(Settings)> narrow_;
+    std::optional<std::vector<Topic>> asked_;
     Task task_;
 };
 

@@ -214,7 +214,9 @@ QString RichText::finish() {
 }
 
 TextPane::TextPane(Workspace& workspace, const QString& name, const QString& title, Writer writer)
-    : writer_(std::move(writer)) {
+    : asked_(workspace.document), writer_(std::move(writer)) {
+    rest_.setSingleShot(true);
+    connect(&rest_, &QTimer::timeout, this, &TextPane::showMarkup);
     setNames(this, name, title);
     setOpenLinks(false);
     setFrameShape(NoFrame);
@@ -235,11 +237,24 @@ void TextPane::rewrite() {
     RichText text;
     writer_(text);
     const QString markup = text.finish();
-    if (std::exchange(markup_, markup) != markup) {
-        const int scrolled = verticalScrollBar()->value();
-        setHtml(markup);
-        verticalScrollBar()->setValue(scrolled);
+    if (std::exchange(markup_, markup) == markup && !rest_.isActive()) {
+        return;
     }
+    constexpr int kRestMs = 60;
+    if (asked_.inGesture()) {
+        setEnabled(false);
+        rest_.start(kRestMs);
+    } else {
+        showMarkup();
+    }
+}
+
+void TextPane::showMarkup() {
+    rest_.stop();
+    const int scrolled = verticalScrollBar()->value();
+    setHtml(markup_);
+    verticalScrollBar()->setValue(scrolled);
+    setEnabled(true);
 }
 
 void TextPane::showEvent(QShowEvent* event) {

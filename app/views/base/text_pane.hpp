@@ -1,6 +1,7 @@
 #pragma once
 
 #include <QTextBrowser>
+#include <QTimer>
 
 #include "app/figures/theme.hpp"
 #include "app/state/workspace.hpp"
@@ -52,7 +53,7 @@ public:
 
     TextPane(Workspace& workspace, const QString& name, const QString& title, Writer writer);
 
-    // Put off while it is hidden.
+    // Put off while it is hidden. During a drag it greys, and waits for the pointer to rest.
     void rewrite();
 
 protected:
@@ -60,8 +61,12 @@ protected:
     void changeEvent(QEvent* event) override;
 
 private:
+    void showMarkup();
+
+    const Document& asked_;
     Writer writer_;
     QString markup_;
+    QTimer rest_;
 };
 
 }  // namespace fitscope::ui

@@ -5,6 +5,8 @@
 #include <QPainter>
 #include <QStandardPaths>
 #include <QToolTip>
+#include <map>
+#include <utility>
 
 #include "app/state/qt_text.hpp"
 
@@ -21,6 +23,23 @@ void applyStyle(QLabel* label, LineLabel::Style style, double scale) {
     font.setPointSizeF(QFontInfo(font).pointSizeF() * scale);
     label->setFont(font);
 }
+
+// Any label that changes makes the whole window ask every paragraph for its height again, and a
+// QLabel lays out its text for each answer.
+class Paragraph : public QLabel {
+public:
+    [[nodiscard]] int heightForWidth(int width) const override {
+        if (std::exchange(measured_, {text(), font()}) != std::pair(text(), font())) {
+            heights_.clear();
+        }
+        const auto [known, isNew] = heights_.try_emplace(width);
+        return known->second = isNew ? QLabel::heightForWidth(width) : known->second;
+    }
+
+private:
+    mutable std::pair<QString, QFont> measured_;
+    mutable std::map<int, int> heights_;
+};
 
 }  // namespace
 
@@ -49,7 +68,7 @@ void LineLabel::paintEvent(QPaintEvent* /*event*/) {
 }
 
 QLabel* makeParagraph(const QString& text, LineLabel::Style style) {
-    auto* label = new QLabel;
+    auto* label = new Paragraph;
     applyStyle(label, style, 1);
     label->setText(text);
     label->setWordWrap(true);

@@ -5,6 +5,7 @@
 
 #include "app/state/qt_text.hpp"
 #include "app/views/controls/budget_slider.hpp"
+#include "core/analysis/timing.hpp"
 
 namespace fitscope::ui {
 namespace {
@@ -32,6 +33,7 @@ BudgetBar::BudgetBar(Workspace& workspace)
                           {"none", "1 MiB", "2 MiB", "4 MiB", "8 MiB", "16 MiB", "32 MiB"})),
       flash_(new SizeField("flash", "Flash",
                            {"512 KiB", "1 MiB", "2 MiB", "4 MiB", "8 MiB", "16 MiB", "64 MiB"})),
+      compute_(new LineLabel("compute", LineLabel::Style::Muted, 0.92)),
       slowShare_(new LineLabel("slowShare", LineLabel::Style::Muted, 0.92)),
       flashShare_(new LineLabel("flashShare", LineLabel::Style::Muted, 0.92)),
       problem_(new LineLabel("sizeProblem", LineLabel::Style::Bold)) {
@@ -39,7 +41,7 @@ BudgetBar::BudgetBar(Workspace& workspace)
     setFocusProxy(slider);
     QHBoxLayout* row = makeRow({}, {14, 6, 10, 2});
     row->setSpacing(14);
-    row->addLayout(makeGroup("Fast", "fast memory", fast_, nullptr, &Budgets::fast));
+    row->addLayout(makeGroup("Fast", "fast memory", fast_, compute_, &Budgets::fast));
     row->addWidget(slider, 1, Qt::AlignTop);
     row->addLayout(makeGroup("Slow", "slow pool", slow_, slowShare_, &Budgets::slow));
     row->addLayout(makeGroup("Flash", "flash", flash_, flashShare_, &Budgets::flash));
@@ -60,11 +62,9 @@ QLayout* BudgetBar::makeGroup(const QString& caption, const std::string& term, S
     grid->setVerticalSpacing(1);
     grid->addWidget(makeCaption(caption, field, toQt(meaningOf(term))), 0, 0);
     grid->addWidget(field, 0, 1);
-    if (share != nullptr) {
-        share->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
-        share->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
-        grid->addWidget(share, 1, 0, 1, 2);
-    }
+    share->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+    share->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
+    grid->addWidget(share, 1, 0, 1, 2);
     grid->setRowStretch(2, 1);
     connect(field, &SizeField::chosen, this, [this, budget](const std::optional<Bytes>& size) {
         problem_->hide();
@@ -97,6 +97,18 @@ void BudgetBar::showShares() {
     if (document_.snapshot()->compares()) {
         whose = document_.variant() == 0 ? "A: " : "B: ";
     }
+    const Timing timing = timingOf(analysis);
+    const QString relative =
+        timing.relativeCompute ? QString::number(*timing.relativeCompute, 'f', 2) + "×" : "";
+    QString compute = relative.isEmpty() ? "" : relative + " compute";
+    if (!timing.estimates.empty()) {
+        compute =
+            toQt(timing.estimates.front().range()) + (relative.isEmpty() ? "" : ", " + relative);
+    }
+    compute_->setText(compute.isEmpty() ? "" : whose + compute);
+    compute_->setToolTip(
+        tooltip("The plan's MACs against those of the model as it is, untiled.\nTime: " +
+                plain(timeInWords(timing)) + "."));
     slowShare_->setText(whose +
                         shareText(analysis.lowerBoundsOnly ? std::nullopt : analysis.memory.slow,
                                   budgets.slow, analysis.estimate));

@@ -24,6 +24,7 @@ private:
     SizeField* fast_;
     SizeField* slow_;
     SizeField* flash_;
+    LineLabel* compute_;
     LineLabel* slowShare_;
     LineLabel* flashShare_;
     LineLabel* problem_;

@@ -4,6 +4,7 @@
 
 #include "app/state/qt_text.hpp"
 #include "app/views/base/widgets.hpp"
+#include "core/report/comparison_topics.hpp"
 #include "core/report/fit_topics.hpp"
 #include "core/report/topics.hpp"
 
@@ -43,19 +44,38 @@ void writeModel(RichText& text, const Analysis& analysis) {
     text.blocks(rest);
 }
 
+void writeComparison(RichText& text, const Analysis& a, const Analysis& b,
+                     const Accuracy* accuracy) {
+    const Headline choice = chooseVariant(a, b, accuracy).headline;
+    text.heading(plain(firstLineOf(choice)));
+    text.paragraph(plain(secondLineOf(choice)));
+    for (const std::string& note : choice.notes) {
+        if (accuracy == nullptr || note != accuracySentence(*accuracy)) {
+            text.paragraph(plain(note));
+        }
+    }
+    if (accuracy != nullptr) {
+        text.blocks(accuracyTopic(a, b, *accuracy));
+    }
+    text.blocks(comparisonTopics(a, b));
+}
+
 }  // namespace
 
 TextPane* makeModelPanel(Workspace& workspace) {
     const Document& document = workspace.document;
-    auto* panel = new TextPane(workspace, "model", "Model", [&document](RichText& text) {
-        const Snapshot& snapshot = *document.snapshot();
-        if (snapshot.compares()) {
-            text.blocks(comparisonTopics(*snapshot.variants[0], *snapshot.variants[1]));
-            text.heading(plain(snapshot.titleOf(document.variant())));
-        }
-        writeModel(text, document.analysis());
-    });
+    auto* panel =
+        new TextPane(workspace, "model", "Model", [&document, &workspace](RichText& text) {
+            const Snapshot& snapshot = *document.snapshot();
+            if (snapshot.compares()) {
+                writeComparison(text, *snapshot.variants[0], *snapshot.variants[1],
+                                workspace.errors.result().get());
+                text.heading(plain(snapshot.titleOf(document.variant())));
+            }
+            writeModel(text, document.analysis());
+        });
     QObject::connect(&document, &Document::snapshotChanged, panel, &TextPane::rewrite);
+    QObject::connect(&workspace.errors, &ErrorStudy::changed, panel, &TextPane::rewrite);
     return panel;
 }
 

@@ -8,6 +8,7 @@
 #include "app/views/base/study_pane.hpp"
 #include "app/views/base/text_pane.hpp"
 #include "app/views/base/widgets.hpp"
+#include "app/views/controls/range_picker.hpp"
 #include "core/base/encoding.hpp"
 #include "core/report/run_topics.hpp"
 
@@ -76,23 +77,6 @@ private:
     TextPane* text_;
 };
 
-QComboBox* makeRangePicker(Notebook& notebook) {
-    static const std::vector<std::pair<QString, std::optional<PixelRange>>> kRanges = {
-        {"by the input's type", std::nullopt},
-        {"0 to 1", PixelRange{0, 1}},
-        {"−1 to 1", PixelRange{-1, 1}},
-        {"0 to 255", PixelRange{0, 255}}};
-    auto* picker = new QComboBox;
-    setNames(picker, "pixelRange", "The range of an image's pixels");
-    for (const auto& [title, range] : kRanges) {
-        picker->addItem(title);
-    }
-    QObject::connect(picker, &QComboBox::activated, picker, [&notebook](int index) {
-        notebook.setRun({notebook.run().files, kRanges.at(index).second});
-    });
-    return picker;
-}
-
 }  // namespace
 
 QWidget* makeRunPanel(Workspace& workspace) {
@@ -100,14 +84,14 @@ QWidget* makeRunPanel(Workspace& workspace) {
     auto* panel = new QWidget;
     QPushButton* choose =
         makeButton("Run on a file…", [panel, &workspace] { askWhatToRunOn(workspace, panel); });
-    QComboBox* range = makeRangePicker(workspace.notebook);
+    auto* range = new RangePicker(
+        "pixelRange", "by the input's type", [&workspace](const std::optional<PixelRange>& chosen) {
+            workspace.notebook.setRun({workspace.notebook.run().files, chosen});
+        });
     QVBoxLayout* column = makeColumn(panel);
     column->addLayout(makeRow({choose, makeButton("Export for firmware…", exportFirmware), nullptr},
                               {6, 6, 6, 0}));
-    column->addLayout(
-        makeRow({makeCaption("Pixels span", range, "The values of black and white in an image."),
-                 range, nullptr},
-                {6, 4, 6, 6}));
+    column->addLayout(makeRow({range->caption(), range, nullptr}, {6, 4, 6, 6}));
     column->addWidget(new RunPane(workspace), 1);
     panel->setFocusProxy(choose);
     return panel;
@@ -119,7 +103,7 @@ void askWhatToRunOn(Workspace& workspace, QWidget* parent) {
     for (const TensorId id : network.inputs) {
         const QString path = askWhatToOpen(
             parent, "A file for the input " + plain(shortened(network.tensors[id].name)),
-            "Images and arrays (*.png *.jpg *.jpeg *.npy)");
+            "Images and arrays (*.png *.jpg *.jpeg *.npy *.npz)");
         if (path.isEmpty()) {
             return;
         }

@@ -3,10 +3,12 @@
 #include <QCheckBox>
 #include <QComboBox>
 #include <QLineEdit>
+#include <QListView>
 #include <QStackedWidget>
 
 #include "app/state/qt_text.hpp"
 #include "app/views/base/study_pane.hpp"
+#include "core/report/comparison_topics.hpp"
 
 namespace fitscope::ui {
 namespace {
@@ -85,7 +87,7 @@ TablePane::TablePane(Workspace& workspace)
       table_(new TableView(workspace, "table", "Table")),
       pages_(new QStackedWidget) {
     setNames(kind_, "tableKind", "What the table lists");
-    kind_->addItems({"Stages", "Operators", "Tensors", "Trace", "Sweep"});
+    kind_->addItems({"Stages", "Operators", "Tensors", "A against B", "Trace", "Sweep"});
     setNames(filter_, "filter", "Filter");
     filter_->setPlaceholderText("Filter");
     filter_->setClearButtonEnabled(true);
@@ -119,6 +121,7 @@ TablePane::TablePane(Workspace& workspace)
     connect(filter_, &QLineEdit::textChanged, this, &TablePane::refresh);
     connect(brokenOnly_, &QCheckBox::toggled, this, &TablePane::refresh);
     connect(&workspace.document, &Document::snapshotChanged, this, &TablePane::refresh);
+    connect(&workspace.errors, &ErrorStudy::changed, this, &TablePane::refresh);
     connect(&workspace.selection, &Selection::chosen, this, &TablePane::markSelection);
     connect(table_, &TableView::picked, this,
             [this](int source) { workspace_.selection.select(itemOf(source)); });
@@ -136,6 +139,11 @@ Item TablePane::itemOf(int source) const {
     if (kind() == Kind::Stages) {
         return Item::ofStageAt(workspace_.document.analysis().plan.stages[source].ops.first);
     }
+    if (kind() == Kind::Pairs) {
+        const std::optional<OpId>& op =
+            workspace_.document.variant() == 0 ? pairs_[source].a : pairs_[source].b;
+        return op ? Item::ofOperator(*op) : Item();
+    }
     return kind() == Kind::Operators ? Item::ofOperator(OpId(source))
                                      : Item::ofTensor(static_cast<TensorId>(source));
 }
@@ -144,7 +152,14 @@ void TablePane::refresh() {
     if (!isVisible()) {
         return;
     }
-    const int page = std::max(kind_->currentIndex() - static_cast<int>(Kind::Tensors), 0);
+    const Snapshot& snapshot = *workspace_.document.snapshot();
+    static_cast<QListView*>(kind_->view())
+        ->setRowHidden(static_cast<int>(Kind::Pairs), !snapshot.compares());
+    if (kind() == Kind::Pairs && !snapshot.compares()) {
+        kind_->setCurrentIndex(static_cast<int>(Kind::Operators));
+        return;
+    }
+    const int page = std::max(kind_->currentIndex() - static_cast<int>(Kind::Pairs), 0);
     pages_->setCurrentIndex(page);
     filter_->setEnabled(page == 0);
     brokenOnly_->setEnabled(page == 0);
@@ -153,9 +168,16 @@ void TablePane::refresh() {
     }
     static constexpr std::array kMakers = {stageTable, operatorTable, tensorTable};
     const Analysis& analysis = workspace_.document.analysis();
-    table_->setTable(kMakers.at(kind_->currentIndex())(analysis), filter_->text(), [&](int source) {
-        return !brokenOnly_->isChecked() || touchesTrouble(analysis, itemOf(source));
-    });
+    const Analysis& a = *snapshot.variants.front();
+    const Analysis& b = *snapshot.variants.back();
+    pairs_ = kind() == Kind::Pairs ? pairOperators(a.network(), b.network())
+                                   : std::vector<OperatorPair>();
+    table_->setTable(kind() == Kind::Pairs ? layerTable(a, b, workspace_.errors.result().get())
+                                           : kMakers.at(kind_->currentIndex())(analysis),
+                     filter_->text(), [&](int source) {
+                         return !brokenOnly_->isChecked() ||
+                                (itemOf(source).any() && touchesTrouble(analysis, itemOf(source)));
+                     });
     markSelection();
 }
 
@@ -167,6 +189,10 @@ void TablePane::markSelection() {
     if (item.any() && isTensor == (kind() == Kind::Tensors)) {
         const int own = isTensor ? indexOf(item.tensor) : indexOf(item.op);
         source = kind() == Kind::Stages ? analysis.plan.stageOf(item.op) : own;
+    }
+    if (kind() == Kind::Pairs && source != kNone) {
+        const auto side = workspace_.document.variant() == 0 ? &OperatorPair::a : &OperatorPair::b;
+        source = static_cast<int>(std::ranges::find(pairs_, item.op, side) - pairs_.begin());
     }
     table_->markSource(source);
 }

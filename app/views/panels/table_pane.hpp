@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/views/base/table_view.hpp"
+#include "core/advice/comparison.hpp"
 
 class QCheckBox;
 class QComboBox;
@@ -9,8 +10,8 @@ class QStackedWidget;
 
 namespace fitscope::ui {
 
-// Stages, operators or tensors as a table whose selection is the window's; or the replayed plan,
-// the sweep, or our plan beside that of TiGrIS.
+// Stages, operators, tensors or a comparison's pairs as a table whose selection is the window's; or
+// the replayed plan, the sweep, or our plan beside that of TiGrIS.
 class TablePane : public QWidget {
 public:
     explicit TablePane(Workspace& workspace);
@@ -19,7 +20,7 @@ protected:
     void showEvent(QShowEvent* event) override;
 
 private:
-    enum class Kind : std::uint8_t { Stages, Operators, Tensors, Trace, Sweep, Tigris };
+    enum class Kind : std::uint8_t { Stages, Operators, Tensors, Pairs, Trace, Sweep, Tigris };
 
     [[nodiscard]] Kind kind() const;
     [[nodiscard]] Item itemOf(int source) const;
@@ -31,6 +32,7 @@ private:
     QLineEdit* filter_;
     QCheckBox* brokenOnly_;
     TableView* table_;
+    std::vector<OperatorPair> pairs_;  // While they are listed.
     QStackedWidget* pages_;
 };
 

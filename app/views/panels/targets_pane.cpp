@@ -17,6 +17,13 @@ TargetsPane::TargetsPane(Workspace& workspace, Kind kind)
     column->addWidget(table_, 1);
     column->addWidget(remark_);
     setContent(content);
+    if (kind == Kind::Boards) {
+        // Each board brings its own budgets and runtime, so those start nothing again.
+        coverEachVariant([](Settings settings) {
+            settings.target = {.marginPercent = settings.target.marginPercent};
+            return settings;
+        });
+    }
     connect(table_, &TableView::opened, this, [this, &workspace](int source) {
         const Target target = targets_[source];
         if (kind_ == Kind::Boards && target.board) {
@@ -27,32 +34,31 @@ TargetsPane::TargetsPane(Workspace& workspace, Kind kind)
     });
 }
 
-// Each board brings its own budgets and runtime, so those start nothing again.
-Settings TargetsPane::question() const {
-    Settings settings = StudyPane::question();
-    if (kind_ == Kind::Boards) {
-        settings.target = {.marginPercent = settings.target.marginPercent};
-    }
-    return settings;
-}
-
 JobLane::Work TargetsPane::workFor(const AnalyzerPtr& analyzer, const Settings& settings) {
-    return [=, this, plan = kind_ == Kind::Boards ? onEachBoard : underEachRuntime](
-               const JobLane::Job& job) {
-        job.deliver([this, analyses = plan(*analyzer, settings, task().progressOf(job))] {
-            present(analyses);
-        });
+    return [=, this, variants = eachVariant()](const JobLane::Job& job) {
+        const Progress progress = task().progressOf(job);
+        const auto boardsOf = [&](const Topic& variant) {
+            return onEachBoard(*variant.analyzer, variant.settings, progress);
+        };
+        const std::vector<AnalysisPtr> first = variants.empty()
+                                                   ? underEachRuntime(*analyzer, settings, progress)
+                                                   : boardsOf(variants.front());
+        Table table = variants.empty() ? runtimeTable(first) : boardTable(first);
+        if (variants.size() > 1) {
+            table = boardTable(first, boardsOf(variants.back()));
+        }
+        job.deliver([this, first, table] { present(first, table); });
     };
 }
 
-void TargetsPane::present(const std::vector<AnalysisPtr>& analyses) {
+void TargetsPane::present(const std::vector<AnalysisPtr>& analyses, Table table) {
     const bool boards = kind_ == Kind::Boards;
     targets_.clear();
     for (const AnalysisPtr& analysis : analyses) {
         targets_.push_back(analysis->settings.target);
     }
     showContent();
-    table_->setTable(boards ? boardTable(analyses) : runtimeTable(analyses));
+    table_->setTable(std::move(table));
     remark_->setText(boards ? "Each board with its own runtime. Double-click one to use it."
                             : "Double-click a runtime to use it.");
 }

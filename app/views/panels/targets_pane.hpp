@@ -13,12 +13,11 @@ public:
     TargetsPane(Workspace& workspace, Kind kind);
 
 protected:
-    [[nodiscard]] Settings question() const override;
     [[nodiscard]] JobLane::Work workFor(const AnalyzerPtr& analyzer,
                                         const Settings& settings) override;
 
 private:
-    void present(const std::vector<AnalysisPtr>& analyses);
+    void present(const std::vector<AnalysisPtr>& analyses, Table table);
 
     Kind kind_;
     TableView* table_;

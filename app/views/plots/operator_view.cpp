@@ -16,6 +16,7 @@ OperatorView::OperatorView(Workspace& workspace, const QString& name, const QStr
     setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Expanding);
     connect(&workspace.selection, &Selection::changed, this, qOverload<>(&QWidget::update));
     connect(&workspace.selection, &Selection::hoverChanged, this, qOverload<>(&QWidget::update));
+    connect(&workspace.errors, &ErrorStudy::changed, this, qOverload<>(&QWidget::update));
     connect(&workspace.viewport, &Viewport::changed, this, qOverload<>(&QWidget::update));
     connect(&workspace.selection, &Selection::chosen, this, [this, &workspace] {
         setAccessibleDescription(summaryOf(document().analysis(), workspace.selection.selected()));
@@ -33,7 +34,7 @@ void OperatorView::paint(Canvas& canvas, const QRectF& area) {
         painter_(canvas, area,
                  {document().snapshot().get(), document().variant(), workspace().viewport.span(),
                   selection.selected(), selection.hovered(), selection.hits(),
-                  workspace().viewport.shut()});
+                  workspace().viewport.shut(), workspace().errors.result().get()});
     }
 }
 

@@ -1,8 +1,6 @@
 #include "app/views/plots/size_map_pane.hpp"
 
 #include <QMouseEvent>
-#include <atomic>
-#include <future>
 
 #include "app/figures/size_map_figure.hpp"
 #include "app/state/qt_text.hpp"
@@ -11,35 +9,6 @@
 #include "core/base/limits.hpp"
 
 namespace fitscope::ui {
-namespace {
-
-// One core is left to the window and its re-plans, where there is one to spare.
-unsigned workerCount() {
-    return std::clamp(std::thread::hardware_concurrency(), 3U, 9U) - 1;
-}
-
-void planEveryCell(const Analyzer& analyzer, const SizeMap& map, const Progress& progress,
-                   const std::function<void(int, const SizeCell&)>& planned) {
-    const int columns = countOf(map.inputShapes);
-    const int count = columns * countOf(map.widths);
-    std::atomic<int> next = 0;
-    std::atomic<int> done = 0;
-    const auto work = [&] {
-        const std::unique_ptr<const Analyzer> own = analyzer.fork();
-        for (int cell = next++; cell < count; cell = next++) {
-            throwIfStopped(progress.stop);
-            planned(cell, planCell(*own, map, cell % columns, cell / columns, progress.stop));
-            progress.report(++done, count);
-        }
-    };
-    std::vector<std::future<void>> workers(workerCount());
-    std::ranges::generate(workers, [&] { return std::async(std::launch::async, work); });
-    for (std::future<void>& worker : workers) {
-        worker.get();
-    }
-}
-
-}  // namespace
 
 class SizeMapView : public FigureView {
 public:

@@ -14,14 +14,19 @@ public:
         connect(&document(), &Document::snapshotChanged, this, qOverload<>(&QWidget::update));
     }
 
-    void setPoints(std::vector<SweepPoint> points) {
-        points_ = std::move(points);
+    void setPoints(std::vector<std::vector<SweepPoint>> variants) {
+        variants_ = std::move(variants);
+        points_.clear();
+        for (const std::vector<SweepPoint>& points : variants_) {
+            points_.insert(points_.end(), points.begin(), points.end());
+        }
+        std::ranges::sort(points_, {}, &SweepPoint::budget);
         update();
     }
 
 protected:
     void paint(Canvas& canvas, const QRectF& area) override {
-        scale_ = paintSweep(canvas, area, document().analysis(), points_);
+        scale_ = paintSweep(canvas, area, document().analysis(), variants_, document().variant());
     }
 
     void mousePressEvent(QMouseEvent* event) override {
@@ -54,24 +59,32 @@ private:
         document().edit([budget](Settings& settings) { settings.target.budgets.fast = budget; });
     }
 
-    std::vector<SweepPoint> points_;
+    std::vector<std::vector<SweepPoint>> variants_;
+    std::vector<SweepPoint> points_;  // Of them all, rising.
     BudgetScale scale_;
 };
 
 SweepPane::SweepPane(Workspace& workspace)
     : StudyPane(workspace, "Planning each budget"), view_(new SweepView(workspace)) {
     setContent(view_);
+    coverEachVariant(withoutFastBudget);
 }
 
-Settings SweepPane::question() const {
-    return withoutFastBudget(StudyPane::question());
-}
-
-JobLane::Work SweepPane::workFor(const AnalyzerPtr& analyzer, const Settings& settings) {
-    return [=, this](const JobLane::Job& job) {
-        job.deliver([this, points = sweep(*analyzer, settings, job.stop)] {
-            if (accept(points)) {
-                view_->setPoints(*points);
+JobLane::Work SweepPane::workFor(const AnalyzerPtr& /*analyzer*/, const Settings& /*settings*/) {
+    return [this, variants = eachVariant()](const JobLane::Job& job) {
+        Result<std::vector<std::vector<SweepPoint>>> all;
+        for (const Topic& variant : variants) {
+            const Result<std::vector<SweepPoint>> points =
+                sweep(*variant.analyzer, variant.settings, job.stop);
+            if (!points) {
+                all = errorOf(points);
+                break;
+            }
+            all->push_back(*points);
+        }
+        job.deliver([this, all] {
+            if (accept(all)) {
+                view_->setPoints(*all);
             }
         });
     };

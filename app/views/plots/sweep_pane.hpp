@@ -12,7 +12,6 @@ public:
     explicit SweepPane(Workspace& workspace);
 
 protected:
-    [[nodiscard]] Settings question() const override;
     [[nodiscard]] JobLane::Work workFor(const AnalyzerPtr& analyzer,
                                         const Settings& settings) override;
 

@@ -8,6 +8,8 @@
 
 #include "app/state/qt_text.hpp"
 #include "app/views/controls/target_pickers.hpp"
+#include "core/analysis/timing.hpp"
+#include "core/base/text.hpp"
 #include "core/boards/boards.hpp"
 
 namespace fitscope::ui {
@@ -36,6 +38,9 @@ BoardDialog::BoardDialog(Workspace& workspace, QWidget* parent)
       runtime_(new QComboBox),
       kernels_(makeKernelList()),
       npu_(new QComboBox),
+      core_(new QComboBox),
+      clock_(new QLineEdit),
+      measured_(new QLineEdit),
       budgets_{new SizeField("boardFast", "Fast memory", {}),
                new SizeField("boardSlow", "Slow memory", {"none"}),
                new SizeField("boardFlash", "Flash", {})},
@@ -69,7 +74,7 @@ BoardDialog::BoardDialog(Workspace& workspace, QWidget* parent)
          makeButton("Remove the pool", [this] { pools_->removeRow(pools_->currentRow()); }),
          nullptr, makeButton("Save as a file…", [this] { askAndSave(); }),
          makeButton("Cancel", [this] { reject(); }), use}));
-    resize(680, 580);
+    resize(680, 600);
 }
 
 QLayout* BoardDialog::makeForm(const Target& target) {
@@ -99,7 +104,50 @@ QLayout* BoardDialog::makeForm(const Target& target) {
                 [this](const QString& reason) { problem_->setText("✕ " + reason); });
         connect(field, &SizeField::chosen, problem_, &QLabel::clear);
     }
+    addTimeRows(form);
     return form;
+}
+
+void BoardDialog::addTimeRows(QFormLayout* form) {
+    setNames(core_, "boardCore", "Core");
+    setNames(clock_, "boardClock", "Clock in MHz");
+    setNames(measured_, "boardMeasured", "Measured time in milliseconds");
+    core_->setEditable(true);
+    for (const std::string& core : timedCores()) {
+        core_->addItem(toQt(core));
+    }
+    core_->setCurrentText(toQt(original_.core));
+    clock_->setText(original_.clockMhz ? QString::number(*original_.clockMhz) : "");
+    clock_->setPlaceholderText("not known");
+    const MeasuredTime work = timingOf(workspace_.document.analysis()).work;
+    const std::optional<MeasuredTime>& earlier = original_.measured;
+    measured_->setPlaceholderText(earlier ? QString("%1 ms for %2 MACs is kept; 0 forgets it")
+                                                .arg(earlier->milliseconds)
+                                                .arg(toQt(formatMagnitude(earlier->macs)))
+                                          : "One inference of this model, with " +
+                                                plain(work.kernels) + " kernels");
+    form->addRow("Core", makeRow({core_, makeCaption("Clock in MHz", clock_), clock_}));
+    form->addRow("Measured ms", measured_);
+}
+
+Status BoardDialog::readTime(Board& board) const {
+    const auto numberIn = [](const QLineEdit* field) {
+        return parseDecimal(field->text().trimmed().toStdString());
+    };
+    const auto isBlank = [](const QLineEdit* field) { return field->text().trimmed().isEmpty(); };
+    board.core = lowercase(core_->currentText().trimmed().toStdString());
+    board.clockMhz = numberIn(clock_);
+    if ((!isBlank(clock_) && board.clockMhz.value_or(0) <= 0) ||
+        (!isBlank(measured_) && !numberIn(measured_))) {
+        return badInput("The clock and the measured time are plain numbers, such as 480 and 12.5.");
+    }
+    if (const std::optional<double> milliseconds = numberIn(measured_)) {
+        MeasuredTime measured = timingOf(workspace_.document.analysis()).work;
+        measured.milliseconds = *milliseconds;
+        board.measured =
+            *milliseconds > 0 && measured.macs > 0 ? std::optional(measured) : std::nullopt;
+    }
+    return {};
 }
 
 void BoardDialog::addPool(const Pool& pool, const QString& use) {
@@ -133,6 +181,9 @@ Result<Board> BoardDialog::edited() const {
     board.budgets = {budgets_[0]->size(), budgets_[1]->size(), budgets_[2]->size()};
     if (board.name.empty() || !board.budgets.fast) {
         return badInput("A board needs a name and a size of fast memory.");
+    }
+    if (const Status timed = readTime(board); !timed) {
+        return errorOf(timed);
     }
     board.pools.clear();
     for (int row = 0; row < pools_->rowCount(); ++row) {

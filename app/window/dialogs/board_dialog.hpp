@@ -6,6 +6,7 @@
 #include "app/views/base/widgets.hpp"
 #include "app/views/controls/size_field.hpp"
 
+class QFormLayout;
 class QLineEdit;
 class QTableWidget;
 
@@ -22,6 +23,8 @@ public:
 private:
     [[nodiscard]] QLayout* makeForm(const Target& target);
     void addPool(const Pool& pool, const QString& use);
+    void addTimeRows(QFormLayout* form);
+    [[nodiscard]] Status readTime(Board& board) const;
     [[nodiscard]] Result<Board> edited() const;
     void finish(const Result<Board>& board);
     void askAndSave();
@@ -32,6 +35,9 @@ private:
     QComboBox* runtime_;
     QComboBox* kernels_;
     QComboBox* npu_;
+    QComboBox* core_;
+    QLineEdit* clock_;
+    QLineEdit* measured_;
     std::array<SizeField*, 3> budgets_;
     QTableWidget* pools_;
     QLabel* problem_;

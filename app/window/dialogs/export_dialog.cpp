@@ -3,19 +3,23 @@
 #include <QComboBox>
 #include <QProgressBar>
 #include <QScrollArea>
+#include <QScrollBar>
 
 #include "app/state/qt_text.hpp"
+#include "app/window/dialogs/report_form.hpp"
 
 namespace fitscope::ui {
 namespace {
 
-constexpr int kPreviewWidth = 720;
+constexpr int kPreviewWidth = 660;
 constexpr int kPreviewPages = 8;
 
 }  // namespace
 
-ExportDialog::ExportDialog(Workspace& workspace, QWidget* parent)
+ExportDialog::ExportDialog(Workspace& workspace, ReportOptions& options, QWidget* parent)
     : QDialog(parent),
+      workspace_(workspace),
+      options_(options),
       format_(new QComboBox),
       paper_(new QComboBox),
       pages_(new QScrollArea),
@@ -41,44 +45,70 @@ ExportDialog::ExportDialog(Workspace& workspace, QWidget* parent)
     auto* column = new QVBoxLayout(this);
     column->addLayout(makeRow(
         {makeCaption("Format", format_), format_, makeCaption("Paper", paper_), paper_, nullptr}));
-    column->addWidget(pages_, 1);
+    options_.date = options_.date.empty() ? today() : options_.date;
+    QHBoxLayout* middle = makeRow({makeReportForm(options_, [this] { followOptions(); }), pages_});
+    middle->setStretchFactor(pages_, 1);
+    column->addLayout(middle, 1);
     QHBoxLayout* foot =
         makeRow({status_, progress_, makeButton("Cancel", [this] { reject(); }), save_});
     foot->setStretchFactor(status_, 1);
     column->addLayout(foot);
-    resize(kPreviewWidth + 90, std::max(parent->height() - 50, 480));
+    resize(kPreviewWidth + 290, std::max(parent->height() - 50, 480));
 
     connect(paper_, &QComboBox::currentIndexChanged, this, &ExportDialog::drawPages);
     connect(format_, &QComboBox::currentIndexChanged, this,
             [this](int format) { paper_->setEnabled(format == 0); });
     connect(&task_, &Task::changed, this, &ExportDialog::showProgress);
     connect(&task_, &Task::abandoned, this, &QDialog::reject);
-    gather(workspace);
+    gather();
+    format_->setFocus();
 }
 
-void ExportDialog::gather(const Workspace& workspace) {
+// Only another choice of content needs anything planned again.
+void ExportDialog::followOptions() {
+    if (dossier_ && dossier_->options.sections == options_.sections &&
+        dossier_->options.appendix == options_.appendix) {
+        Dossier retitled = *dossier_;
+        retitled.options = options_;
+        dossier_ = std::make_shared<const Dossier>(std::move(retitled));
+        drawPages();
+    } else {
+        gather();
+    }
+}
+
+void ExportDialog::gather() {
+    const Workspace& workspace = workspace_;
+    const std::optional<Preview>& preview = workspace.document.snapshot()->preview;
+    const ErrorStudy& errors = workspace.errors;
+    // Inputs that could not be measured have had their message, and must not cost the report.
+    const ReportWishes wishes{options_, errors.problem() ? AccuracyRequest() : errors.inputs(),
+                              errors.result(),
+                              preview ? std::optional(preview->base) : std::nullopt};
+    dossier_.reset();
+    save_->setEnabled(false);
     status_->setText("Planning the remedies and the other budgets…");
-    task_.start("Gathering the report", [this, snapshot = workspace.document.snapshot(),
-                                         notes = workspace.notebook.notes().toStdString(),
-                                         log = workspace.notebook.log().toStdString()](
-                                            const JobLane::Job& job) {
-        const auto dossier =
-            gatherDossier(snapshot->analyzers, snapshot->request, notes, log, task_.progressOf(job),
-                          snapshot->preview ? std::optional(snapshot->preview->base) : std::nullopt)
-                .map([](Dossier whole) {
-                    return std::make_shared<const Dossier>(std::move(whole));
+    task_.start("Gathering the report",
+                [this, wishes, snapshot = workspace.document.snapshot(),
+                 notes = workspace.notebook.notes().toStdString(),
+                 log = workspace.notebook.log().toStdString()](const JobLane::Job& job) {
+                    const auto dossier =
+                        gatherDossier(snapshot->analyzers, snapshot->request, notes, log,
+                                      task_.progressOf(job), wishes)
+                            .map([](Dossier whole) {
+                                return std::make_shared<const Dossier>(std::move(whole));
+                            });
+                    job.deliver([this, dossier] {
+                        if (!dossier) {
+                            status_->setText("✕ " + worded(dossier.error().message()));
+                            return;
+                        }
+                        dossier_ = *dossier;
+                        save_->setEnabled(true);
+
+                        drawPages();
+                    });
                 });
-        job.deliver([this, dossier] {
-            if (!dossier) {
-                status_->setText("✕ " + worded(dossier.error().message()));
-                return;
-            }
-            dossier_ = *dossier;
-            save_->setEnabled(true);
-            save_->setFocus();
-            drawPages();
-        });
-    });
 }
 
 void ExportDialog::showProgress() {
@@ -116,7 +146,9 @@ void ExportDialog::showPages(const QList<QImage>& pages) {
         sheet->setPixmap(picture);
         column->addWidget(sheet);
     }
+    const int scrolled = pages_->verticalScrollBar()->value();
     pages_->setWidget(sheets);
+    pages_->verticalScrollBar()->setValue(scrolled);
     status_->setText(QString(pages.size() == kPreviewPages ? "The first pages of the PDF."
                                                            : "The pages of the PDF.") +
                      " HTML and Markdown hold the same.");

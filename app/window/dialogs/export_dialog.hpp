@@ -17,7 +17,8 @@ class ExportDialog : public QDialog {
     Q_OBJECT
 
 public:
-    ExportDialog(Workspace& workspace, QWidget* parent);
+    // It starts from `options`, and keeps the user's changes there.
+    ExportDialog(Workspace& workspace, ReportOptions& options, QWidget* parent);
 
     // In the background. It closes if that works, and otherwise says why not.
     void saveAs(const QString& path);
@@ -26,13 +27,16 @@ signals:
     void saved(const QString& path);
 
 private:
-    void gather(const Workspace& workspace);
+    void gather();
+    void followOptions();
     void showProgress();
     void drawPages();
     void showPages(const QList<QImage>& pages);
     void askAndSave();
     [[nodiscard]] Paper paper() const;
 
+    const Workspace& workspace_;
+    ReportOptions& options_;
     std::shared_ptr<const Dossier> dossier_;
     QComboBox* format_;
     QComboBox* paper_;

@@ -15,7 +15,8 @@ using ::testing::HasSubstr;
 Dossier bareDossier(const std::string& path, const Settings& settings) {
     return {.request = Request::of({path}, settings),
             .variants = {test::analysisOfFile(path, settings)},
-            .hashes = {std::string(64, 'f')}};
+            .hashes = {std::string(64, 'f')},
+            .options = {.appendix = true}};
 }
 
 std::vector<FigureSpec> figuresOfKind(const Report& report, FigureKind kind) {
@@ -46,8 +47,8 @@ TEST(Report, LeavesOutEmptyParts) {
          buildReport(bareDossier(test::sampleModel("unet320_int8"), {})).parts) {
         titles.push_back(part.title);
     }
-    EXPECT_THAT(titles, ::testing::ElementsAre("Decision", "Where the memory goes", "Why", "Stages",
-                                               "Basis"));
+    EXPECT_THAT(titles, ::testing::ElementsAre("Decision", "Why", "Flash by layer", "Basis",
+                                               "Appendix: close-ups", "Appendix: tables"));
 }
 
 TEST(Report, ALongModelGetsCloseUpsAndAlikeStagesShareATile) {

@@ -24,7 +24,7 @@ Report reportFullOf(const std::string& text) {
     blocks.add(TableBlock{{{{text}, {text}}, {{{text}, {text}}}}});
     blocks.add(FigureBlock{{}, text});
     blocks.add(RemedyBlock{text, {text}, text, {text}, ""});
-    return {text, text, text, {{text, blocks}}};
+    return {text, text, text, text, {{text, blocks}}};
 }
 
 std::string noPicture(const FigureSpec& /*spec*/) {

@@ -35,13 +35,13 @@ std::string outputOfTool(const QString& program, const QStringList& arguments) {
 }
 
 Dossier dossierFor(const Request& request, const std::string& notes = "",
-                   const std::string& log = "") {
+                   const std::string& log = "", const ReportWishes& wishes = {}) {
     std::vector<AnalyzerPtr> analyzers;
     analyzers.reserve(request.models().size());
     for (const std::string& model : request.models()) {
         analyzers.push_back(Analyzer::open(model).value());
     }
-    return gatherDossier(analyzers, request, notes, log).value();
+    return gatherDossier(analyzers, request, notes, log, {}, wishes).value();
 }
 
 class Export : public ::testing::Test {
@@ -92,14 +92,52 @@ TEST_F(Export, PageOneServesAReviewer) {
                                   "/Concat_3", "What would make it fit", "accuracy"}) {
         EXPECT_THAT(pages.at(0), HasSubstr(fact));
     }
-    EXPECT_THAT(pages.at(1), ::testing::StartsWith("Where the memory goes"));
+    EXPECT_THAT(pages.at(0), HasSubstr("RAM at each operator"));
+    EXPECT_LE(pages.size(), 4U);
     for (const char* fact : {"Agreed on Friday.", "1,234", "--target nucleo-n657x0-q"}) {
         EXPECT_THAT(join(pages, " "), HasSubstr(fact));
     }
 }
 
+TEST_F(Export, AComparisonSaysOnPageOneWhichToTakeAndAtWhatPrice) {
+    const Settings onBoard{.target = targetOf(findBoard("nucleo-f401re").value())};
+    const auto pagesFor = [&](const std::string& twin) {
+        return pdfPages(dossierFor(
+            Request::of(
+                {test::projectFile("resources/samples/digits_f32.tflite"), test::projectFile(twin)},
+                onBoard),
+            "", "",
+            {{.title = "Digits <b>", .author = "The firmware team", .date = "2026-01-31"},
+             {{test::projectFile("resources/samples/digits_test.npz")}}}));
+    };
+    const std::vector<std::string> healthy = pagesFor("resources/samples/digits_int8.tflite");
+    EXPECT_LE(healthy.size(), 4U);
+    for (const char* fact : {"Digits <b>", "The firmware team, 2026-01-31", "Take B",
+                             "times the flash", "39.5 dB", "Signal to noise", "CMSIS-NN"}) {
+        EXPECT_THAT(healthy.at(0), HasSubstr(fact));
+    }
+    EXPECT_THAT(pagesFor("tests/data/tflite/digits_dim.tflite").at(0),
+                ::testing::AllOf(HasSubstr("Take A"), HasSubstr("calibrated on data unlike")));
+}
+
+TEST_F(Export, FourPagesHoldAComparisonWithALogUnlessMoreIsAskedFor) {
+    const Request request =
+        Request::of({test::sampleModel("unet320_f32"), test::sampleModel("unet320_int8")},
+                    {.target = targetOf(findBoard("stm32n6570-dk").value())});
+    Dossier dossier = dossierFor(request, "", "total bytes left unallocated=212825984");
+    const std::vector<std::string> pages = pdfPages(dossier);
+    EXPECT_LE(pages.size(), 4U);
+    EXPECT_THAT(join(pages, " "), ::testing::AllOf(HasSubstr("Left out for length"),
+                                                   HasSubstr("B: What would make it fit")));
+    dossier.options.sections = {ReportSection::SizeMap};
+    EXPECT_THAT(join(pdfPages(dossier), " "),
+                ::testing::AllOf(HasSubstr("Width against input size"),
+                                 Not(HasSubstr("The mildest first"))));
+}
+
 TEST_F(Export, ALongTableRepeatsItsHeaderAndLosesNoRow) {
-    const std::vector<std::string> pages = pdfPages(dossierFor(chain({.operators = 500}, {kMiB})));
+    const std::vector<std::string> pages =
+        pdfPages(dossierFor(chain({.operators = 500}, {kMiB}), "", "", {{.appendix = true}}));
     int tablePages = 0;
     for (int at = 0; at < countOf(pages); ++at) {
         EXPECT_THAT(pages[at], HasSubstr(fmt::format("page {} of {}", at + 1, pages.size())));
@@ -124,10 +162,10 @@ TEST_F(Export, ReadsWellWithNoBudgetOrUnknownSizes) {
 }
 
 TEST_F(Export, ThePreviewShowsThePagesAtTheirShape) {
-    const QList<QImage> pages = previewReport(dossierFor(chain({}, {kMiB})), Paper::Letter, 170, 2);
+    const QList<QImage> pages = previewReport(
+        dossierFor(chain({}, {kMiB}), "", "", {{.appendix = true}}), Paper::Letter, 170, 2);
     ASSERT_EQ(pages.size(), 2);
     EXPECT_EQ(pages[0].size(), QSize(170, 220));
-    EXPECT_LT(pages[1].height(), pages[1].width());
 }
 
 TEST_F(Export, ABrowserShowsNamesAsText) {
@@ -167,7 +205,7 @@ TEST_F(Export, MarkdownLinksToItsPicturesAndDropsStaleOnes) {
             folder.path(QUrl::fromPercentEncoding(match.captured(1).toUtf8()).toStdString()));
         EXPECT_TRUE(QSvgRenderer(qt(expected.back())).isValid());
     }
-    EXPECT_GT(expected.size(), 5);
+    EXPECT_GT(expected.size(), 4);
     EXPECT_THAT(filesInFolder(), ::testing::UnorderedElementsAreArray(expected));
 }
 

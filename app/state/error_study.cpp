@@ -1,0 +1,49 @@
+#include "app/state/error_study.hpp"
+
+#include <utility>
+
+namespace fitscope::ui {
+
+ErrorStudy::ErrorStudy(TaskList& tasks, const Document& document)
+    : document_(document), task_(tasks) {
+    connect(&document, &Document::snapshotChanged, this, &ErrorStudy::refresh);
+    connect(&task_, &Task::abandoned, this, [this] {
+        problem_ = Error{"measuring was stopped"};
+        emit changed();
+    });
+}
+
+void ErrorStudy::setInputs(const AccuracyRequest& inputs) {
+    inputs_ = inputs;
+    asked_.reset();
+    refresh();
+    emit inputsChanged();
+}
+
+void ErrorStudy::refresh() {
+    const SnapshotPtr snapshot = document_.snapshot();
+    if (!snapshot) {
+        return;
+    }
+    const std::pair question(snapshot->analyzers, requestToMeasure(snapshot->request));
+    if (std::exchange(asked_, question) == question) {
+        return;
+    }
+    result_.reset();
+    problem_.reset();
+    task_.stop();
+    if (snapshot->compares() && !inputs_.files.empty()) {
+        task_.startAfterRest("Measuring the error", [this, snapshot,
+                                                     inputs = inputs_](const JobLane::Job& job) {
+            job.deliver([this, measured = measureAccuracy(snapshot->analyzers, snapshot->request,
+                                                          inputs, task_.progressOf(job))] {
+                result_ = measured.value_or(nullptr);
+                problem_ = measured ? std::nullopt : std::optional(measured.error());
+                emit changed();
+            });
+        });
+    }
+    emit changed();
+}
+
+}  // namespace fitscope::ui
