@@ -15,18 +15,20 @@ constexpr PageFont kFooterFont{.pixels = 10, .colour = ink::kMuted};
 constexpr double kFooterDrop = 20;
 constexpr std::size_t kLongestSubject = 72;
 
-Strips blockStrips(const ReportPart& part, const Dossier& dossier, QSizeF body, Strips strips) {
-    for (const Block& block : part.blocks) {
+Strips blockStrips(std::span<const Block> blocks, const Dossier& dossier, QSizeF body,
+                   Strips strips) {
+    for (const Block& block : blocks) {
         std::ranges::move(stripsOf(block, dossier, body), std::back_inserter(strips));
     }
     return strips;
 }
 
 // Under the report's title, not under its own. A reviewer reads one page, so a decision that is a
-// little too long is set a little smaller.
+// little too long is set a little smaller. If that is not enough, its last topics run on.
 Strips decisionStrips(const Report& report, const Dossier& dossier, QSizeF body) {
     constexpr int kSmallestPercent = 85;  // Its small print is then 7 pt.
-    const auto setAt = [&](double scale) {
+    const std::span<const Block> all(report.parts.front().blocks);
+    const auto setAt = [&](std::span<const Block> blocks, double scale) {
         Strips head = {stacked(linesOf({shortened(report.title, 2 * kLongestSubject), kTitleFont},
                                        body.width() / scale))};
         for (const std::string& line : {report.subject, report.byline}) {
@@ -35,15 +37,22 @@ Strips decisionStrips(const Report& report, const Dossier& dossier, QSizeF body)
                                                body.width() / scale)));
             }
         }
-        return blockStrips(report.parts.front(), dossier, body / scale, head);
+        return stacked(blockStrips(blocks, dossier, body / scale, head));
     };
-    for (int percent = 100; percent >= kSmallestPercent; percent -= 3) {
-        const double scale = percent / 100.0;
-        if (const Strip whole = stacked(setAt(scale)); whole.height * scale <= body.height()) {
-            return {{whole.height * scale, scaled(scale, whole.draw)}};
+    for (std::size_t count = all.size(); count > 0; --count) {
+        for (int percent = 100;
+             percent >= kSmallestPercent &&
+             (count == all.size() || std::holds_alternative<HeadingBlock>(all[count]));
+             percent -= 3) {
+            const double scale = percent / 100.0;
+            if (const Strip whole = setAt(all.first(count), scale);
+                whole.height * scale <= body.height()) {
+                return blockStrips(all.subspan(count), dossier, body,
+                                   {{whole.height * scale, scaled(scale, whole.draw)}});
+            }
         }
     }
-    return setAt(1);
+    return blockStrips(all, dossier, body, {setAt({}, 1)});
 }
 
 void addFooters(std::vector<Page>& pages, const Report& report) {
@@ -69,9 +78,9 @@ std::vector<Page> layOutReport(const Report& report, const Dossier& dossier, QSi
     const QSizeF body = Page{portraitSize}.body().size();
     Strips strips = decisionStrips(report, dossier, body);
     for (const ReportPart& part : std::span(report.parts).subspan(1)) {
-        std::ranges::move(
-            blockStrips(part, dossier, body, stripsOf(HeadingBlock{part.title, 1}, dossier, body)),
-            std::back_inserter(strips));
+        std::ranges::move(blockStrips(part.blocks, dossier, body,
+                                      stripsOf(HeadingBlock{part.title, 1}, dossier, body)),
+                          std::back_inserter(strips));
     }
     std::vector<Page> pages = paginate(strips, portraitSize);
     addFooters(pages, report);

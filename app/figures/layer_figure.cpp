@@ -80,13 +80,16 @@ void paintFlashParts(Canvas& canvas, QRectF& area, const Scene& scene, Bytes mos
     for (const FlashPart& part : flash.parts) {
         const QRectF piece(QPointF(xOf(done), bar.top()),
                            QPointF(xOf(done + part.bytes), bar.bottom()));
-        const QColor& colour = colours.at(legend.size() % colours.size());
-        legend.push_back({toQt(part.name) + " " + sizeText(part.bytes), colour});
+        const QColor& colour =
+            colours.at(static_cast<std::size_t>(&part - flash.parts.data()) % colours.size());
+        if (part.bytes > 0) {
+            legend.push_back({toQt(part.name) + " " + sizeText(part.bytes), colour});
+        }
         canvas.fill(piece, colour);
         canvas.addSpot({piece, {}, toQt(part.name) + ": " + exactSizeText(part.bytes)});
         done += part.bytes;
     }
-    std::ranges::reverse(legend);  // Where room is short, the weights are the last to go.
+
     canvas.legend(besideGutter(takeTop(area, canvas.lineHeight() + 6)), legend);
     if (const std::optional<Bytes> budget = analysis.settings.target.usable().flash) {
         const double x = std::round(xOf(std::min(*budget, most)));

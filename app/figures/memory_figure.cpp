@@ -75,8 +75,8 @@ public:
                                                                       : " (B lies in slow memory)";
             }
             for (const Stage& stage : stages_.back()) {
-                tallest_ = std::max(
-                    {tallest_, stackOf(stage, measure).back(), bounded_ ? stage.ampleBytes : 0});
+                tallest_ = std::max({tallest_, stackOf(stage, measure).back(),
+                                     showsMargins() ? stage.ampleBytes : 0});
             }
         }
     }
@@ -127,6 +127,8 @@ public:
     }
 
 private:
+    [[nodiscard]] bool showsMargins() const { return bounded_ && !scene_.snapshot->compares(); }
+
     [[nodiscard]] QString title() const {
         const QString each = isUntiled() ? "at each operator" : "of each stage";
         if (measure_ == Measure::Fast) {
@@ -200,8 +202,7 @@ private:
     }
 
     void paintMargins(const Chart& chart, const std::vector<Bar>& bars) {
-        for (const Bar& bar :
-             bounded_ && !scene_.snapshot->compares() ? bars : std::vector<Bar>()) {
+        for (const Bar& bar : showsMargins() ? bars : std::vector<Bar>()) {
             canvas_.fill(
                 QRectF(QPointF(bar.left, chart.yOf(stages_[scene_.variant][bar.index].ampleBytes)),
                        QPointF(bar.right, chart.plot.bottom())),
@@ -216,7 +217,7 @@ private:
         double markedAt = -kGutter;
         for (const Bar& bar : bars) {
             const Stage& stage = stages_[scene_.variant][bar.index];
-            const Bytes need = stage.atRisk && bounded_ ? stage.ampleBytes : bar.tops.back();
+            const Bytes need = stage.atRisk && showsMargins() ? stage.ampleBytes : bar.tops.back();
             if (!stage.troubled() || (need <= limit && !bounded_)) {
                 continue;
             }

@@ -6,6 +6,7 @@
 #include <QFileDialog>
 #include <QGuiApplication>
 #include <QMimeData>
+#include <QScrollArea>
 #include <QStackedWidget>
 
 #include "app/state/qt_text.hpp"
@@ -90,7 +91,13 @@ QWidget* MainWindow::makeWelcome() {
     connect(welcome, &WelcomePage::fileChosen, this,
             [this](const QString& path) { openPaths({path}); });
     connect(welcome, &WelcomePage::sampleChosen, this, &MainWindow::openSample);
-    return welcome;
+    // It must not set the least height of the window.
+    auto* scroller = new QScrollArea;
+    scroller->setWidget(welcome);
+    scroller->setWidgetResizable(true);
+    scroller->setFrameShape(QFrame::NoFrame);
+    scroller->setFocusProxy(welcome);
+    return scroller;
 }
 
 void MainWindow::start(const Project& project, const QString& projectPath, RuntimeChoice runtime) {

@@ -81,7 +81,7 @@ private:
         const auto quantized = std::ranges::count_if(
             layers_, [](const LayerError& layer) { return layer.roundingDb.has_value(); });
         if (countOf(shares) < 2 ||
-            (3 * countOf(shares) < quantized && accuracy_.inputClipped <= kMuchClipped)) {
+            (3 * std::ssize(shares) < quantized && accuracy_.inputClipped <= kMuchClipped)) {
             return;
         }
         const auto [least, most] = std::ranges::minmax(shares);

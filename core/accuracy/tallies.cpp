@@ -17,7 +17,8 @@ std::int64_t topAt(const std::vector<float>& scores, std::int64_t pixel, std::in
 }
 
 // Both on the scale of the reference's own range.
-std::optional<OutputPictures> picturesOf(const Tensor& output, const Reals& outputs, int twin) {
+std::optional<OutputPictures> picturesOf(const Tensor& output, const Reals& outputs, int twin,
+                                         const std::string& input) {
     constexpr std::int64_t kLeastSide = 8;
     constexpr std::int64_t kLongestSide = 256;
     const auto [rows, columns] = output.grid();
@@ -31,6 +32,7 @@ std::optional<OutputPictures> picturesOf(const Tensor& output, const Reals& outp
                             static_cast<int>(ceilDivide(rows, step)),
                             static_cast<int>(ceilDivide(columns, step))};
     pictures.kind = depth == 3 ? Kind::Colour : pictures.kind;
+    pictures.input = input;
     const auto [low, high] = std::ranges::minmax(outputs.at(1 - twin));
     const float gain = high > low ? 255 / (high - low) : 0;
     for (const int side : {0, 1}) {
@@ -103,9 +105,9 @@ void DecisionTally::add(const Reals& outputs, int twin, const std::optional<std:
 
     ErrorTally error;
     error.add(reference, outputs.at(twin), {});
-    if (error.cumulativeDb() < worstDb_ && (pictures_ = picturesOf(output_, outputs, twin))) {
+    if (error.cumulativeDb() < worstDb_) {
         worstDb_ = error.cumulativeDb();
-        pictures_->input = input;
+        pictures_ = picturesOf(output_, outputs, twin, input);
     }
     const bool mask = pictures_ && pictures_->kind == OutputPictures::Kind::Classes;
     for (std::int64_t pixel = 0; (mask || classes() > 0) && pixel < output_.pixels(); ++pixel) {

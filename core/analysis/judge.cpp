@@ -98,7 +98,7 @@ Analysis judge(const Settings& settings, std::shared_ptr<const ModelFacts> facts
     analysis.memory = outcome.memory;
     analysis.flash = outcome.flash;
     analysis.flash.parts = partsOf(outcome.flash);
-    std::erase_if(analysis.flash.parts, [](const FlashPart& part) { return part.bytes == 0; });
+
     analysis.thresholds = {withMargin(outcome.memory.floor), withMargin(outcome.memory.noPoolFloor),
                            withMargin(outcome.memory.untiled)};
     analysis.findings = analysis.facts->findings;

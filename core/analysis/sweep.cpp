@@ -43,10 +43,18 @@ Range budgetRange(const Analysis& analysis) {
     return {std::max(low / 4, kBufferAlignment), std::min(2 * high, limits::kBudgetBytes)};
 }
 
+Range budgetRange(const std::vector<AnalysisPtr>& variants) {
+    Range range;
+    for (const AnalysisPtr& variant : variants) {
+        range = hullOf(range, budgetRange(*variant));
+    }
+    return range;
+}
+
 Result<std::vector<SweepPoint>> sweep(const Analyzer& analyzer, const Settings& settings,
-                                      const std::stop_token& stop) {
+                                      const std::stop_token& stop, Range alsoOver) {
     return analyzer.analyze(settings, stop).map([&](const AnalysisPtr& analysis) {
-        const Range range = budgetRange(*analysis);
+        const Range range = hullOf(budgetRange(*analysis), alsoOver);
         std::set<Bytes> budgets;
         for (auto power =
                  static_cast<Bytes>(std::bit_ceil(static_cast<std::uint64_t>(range.begin)));

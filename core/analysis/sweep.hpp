@@ -18,7 +18,8 @@ struct SweepPoint {
 // Two budgets an octave and each threshold, rising from below the floor to past the untiled need.
 [[nodiscard]] Result<std::vector<SweepPoint>> sweep(const Analyzer& analyzer,
                                                     const Settings& settings,
-                                                    const std::stop_token& stop = {});
+                                                    const std::stop_token& stop = {},
+                                                    Range alsoOver = {});
 
 // After a fit: the budget halved up to three times, ending at the first miss. After a miss: doubled
 // up to three times, ending at the first fit.
@@ -33,5 +34,8 @@ struct SweepPoint {
 
 // What the slider and the sweep span.
 [[nodiscard]] Range budgetRange(const Analysis& analysis);
+
+// The same for variants that share them.
+[[nodiscard]] Range budgetRange(const std::vector<AnalysisPtr>& variants);
 
 }  // namespace fitscope

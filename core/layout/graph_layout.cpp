@@ -93,6 +93,11 @@ void closeGroups(const std::vector<OpRange>& closed, GraphLayout& layout) {
     }
 }
 
+// The model's two ends lie outside every node.
+OpRange boxAt(const GraphLayout& layout, int op) {
+    return op >= 0 && op < countOf(layout.nodes) ? layout.nodes[op].box : OpRange(op, op);
+}
+
 void addEdges(const Network& network, const Lifetimes& lifetimes, GraphLayout& layout) {
     const int count = network.size();
     ByTensor<int> rowOfTensor(network.tensors.size(), kNone);
@@ -100,10 +105,10 @@ void addEdges(const Network& network, const Lifetimes& lifetimes, GraphLayout& l
     for (int reader = 0; reader <= count; ++reader) {
         const std::vector<TensorId>& reads =
             reader < count ? network.operators[reader].inputs : network.outputs;
-        const OpRange box = reader < count ? layout.nodes[reader].box : OpRange(count, count);
+        const OpRange box = boxAt(layout, reader);
         for (const TensorId id : std::set<TensorId>(reads.begin(), reads.end())) {
             const OpId maker = lifetimes.born(id);
-            const OpRange source = maker >= 0 ? layout.nodes[maker].box : OpRange(maker, maker);
+            const OpRange source = boxAt(layout, maker);
             if (source == box) {
                 continue;
             }

@@ -130,6 +130,10 @@ Choice chooseVariant(const Analysis& a, const Analysis& b, const Accuracy* accur
                    ? Pick{{}, Tone::Unknown, "Neither is known to fit."}
                    : Pick{{}, Tone::Neutral, "Choose a board or set a fast budget."};
     }
+    if (!pick.side && !fits(a) && !fits(b) && standingOf(a) != standingOf(b)) {
+        pick.why +=
+            fmt::format(" {} comes nearer.", letterOfSide(standingOf(a) > standingOf(b) ? 0 : 1));
+    }
     const int priced = pick.side.value_or(changed);
     if (pick.side) {
         title = fmt::format("Take {}: {}", letterOfSide(priced),

@@ -38,13 +38,15 @@ bool wants(const ReportOptions& options, ReportSection section) {
 
 // While a size is unknown, other budgets, runtimes and boards would only repeat that.
 Result<Alternatives> gatherAlternatives(const Analyzer& analyzer, const Analysis& shown,
-                                        const ReportOptions& options, const std::stop_token& stop) {
+                                        const Dossier& dossier, const std::stop_token& stop) {
+    const ReportOptions& options = dossier.options;
     Alternatives found;
     // A runtime that does not tile has the same plan at every budget.
     if (!shown.lowerBoundsOnly && shown.runtime().tiles && wants(options, ReportSection::Sweep)) {
         Settings ramOnly = shown.settings;
         ramOnly.target.budgets.flash.reset();  // Too little flash would make every budget a miss.
-        found.sweep = sweep(analyzer, ramOnly, stop).value_or(found.sweep);
+        found.sweep =
+            sweep(analyzer, ramOnly, stop, budgetRange(dossier.variants)).value_or(found.sweep);
     }
     if (!shown.lowerBoundsOnly && options.appendix) {
         found.runtimes = underEachRuntime(analyzer, shown.settings, {stop});
@@ -125,7 +127,7 @@ Result<Dossier> gatherDossier(const std::vector<AnalyzerPtr>& analyzers, const R
         const AnalyzerPtr& analyzer =
             dossier.alternatives.empty() ? analyzers.front() : analyzers.back();
         Result<Alternatives> found =
-            gatherAlternatives(*analyzer->fork(), *variant, wishes.options, progress.stop);
+            gatherAlternatives(*analyzer->fork(), *variant, dossier, progress.stop);
         if (!found) {
             return errorOf(found);
         }

@@ -73,10 +73,9 @@ void addWeights(Table& facts, const Analysis& analysis, const Operator& op) {
         const std::optional<Shape> shape =
             weight.value == ValueId::None ? std::nullopt : analysis.model()[weight.value].shape;
         const bool stored = shape && elementCount(*shape) == weight.elements;
-        addFact(
-            facts, kUses.at(static_cast<std::size_t>(weight.use)),
-            fmt::format("{} {}", stored ? shapeText(shape) : formatCount(weight.elements) + " of",
-                        nameOf(weight.type)));
+        addFact(facts, kUses.at(static_cast<std::size_t>(weight.use)),
+                fmt::format("{} {}", stored ? shapeText(shape) : formatCount(weight.elements),
+                            nameOf(weight.type)));
     }
     if (const Weight* filter = network.weightOf(op, WeightUse::Filter);
         filter != nullptr && filter->scaleCount > 0) {

@@ -148,7 +148,9 @@ std::string flashInWords(const FlashFigures& flash) {
     std::vector<std::string> parts;
     parts.reserve(flash.parts.size());
     for (const FlashPart& part : flash.parts) {
-        parts.push_back(fmt::format("{} of {}", formatSize(part.bytes), part.name));
+        if (part.bytes > 0) {
+            parts.push_back(fmt::format("{} of {}", formatSize(part.bytes), part.name));
+        }
     }
     return join(parts, "; ");
 }

@@ -1,6 +1,7 @@
 #include "core/runtimes/flash.hpp"
 
 #include <algorithm>
+#include <set>
 #include <utility>
 
 #include <lz4.h>
@@ -92,15 +93,22 @@ std::vector<FlashPart> partsOfFile(const Model& model, Bytes weights, Bytes file
     constexpr Bytes kScaleAndZeroPoint = 4 + 8;
     Bytes scales = 0;
     Bytes names = 0;
+    std::set<Bytes> lists;  // By offset, as a file may store equal ones once.
+    const auto onceOf = [&](const Payload& list) {
+        return lists.insert(list.offset).second ? list.length : 0;
+    };
     for (const Value& value : model.values) {
-        scales += value.quantization ? kScaleAndZeroPoint * value.quantization->scaleCount : 0;
+        if (value.channelScales) {
+            scales += onceOf(value.channelScales->scales) + onceOf(value.channelScales->zeroPoints);
+        } else if (value.quantization) {
+            scales += kScaleAndZeroPoint;
+        }
         names += value.name.empty() ? 0 : aligned(4 + countOf(value.name) + 1, 4);
     }
     std::vector<FlashPart> parts = {{"weights", weights},
                                     {"scales and zero points", scales},
                                     {"tensor names", names},
-                                    {"operators, shapes and the rest", file}};
-    // A file may store equal lists once.
+                                    {"structure", file}};
     for (FlashPart& part : parts) {
         part.bytes = std::min(part.bytes, file);
         file -= part.bytes;

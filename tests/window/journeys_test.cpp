@@ -34,7 +34,7 @@ TEST_F(Journeys, WhyDoesItNotFit) {
     EXPECT_THAT(textOf("inspected"), StartsWith("✕ Operator 28"));
 
     click("What would fit?");
-    EXPECT_THAT(textOf("remedies"), AllOf(HasSubstr("No retraining"), HasSubstr("accuracy")));
+    EXPECT_THAT(textOf("remedies"), AllOf(HasSubstr("Recommended: "), HasSubstr("accuracy")));
     const Request before = workspace.document.request();
     click("Preview");
     EXPECT_THAT(textOf("whatIf"), StartsWith("What-if: "));

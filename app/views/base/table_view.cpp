@@ -207,6 +207,11 @@ void TableView::setTable(Table table, const QString& text, const TableModel::Fil
 }
 
 void TableView::fitTo(int stretchedColumn, int mostRows) {
+    for (int column = 0; column < titles_.size(); ++column) {
+        setColumnWidth(column,
+                       std::max(sizeHintForColumn(column),
+                                fontMetrics().horizontalAdvance(padded(titles_[column])) + 10));
+    }
     horizontalHeader()->setSectionResizeMode(stretchedColumn, QHeaderView::Stretch);
     setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     const int rows = std::clamp(model_->rowCount({}), 1, mostRows);

@@ -65,7 +65,8 @@ void addChoices(QVBoxLayout* column, Workspace& workspace,
         qDeleteAll(detail->findChildren<QWidget*>(Qt::FindDirectChildrenOnly));
         QWidget* card = makeRemedyCard(workspace, *advice->before, advice->remedies[row], false);
         place->addWidget(card);
-        QTimer::singleShot(0, card, [card] { bringIntoView(card); });
+        constexpr int kUntilLaidOutMs = 40;
+        QTimer::singleShot(kUntilLaidOutMs, card, [card] { bringIntoView(card); });
     });
     QObject::connect(table, &TableView::opened, table, [=, &workspace](int row) {
         Document& document = workspace.document;
@@ -74,9 +75,10 @@ void addChoices(QVBoxLayout* column, Workspace& workspace,
                                           advice->before->settings));
     });
 
-    column->addWidget(makeParagraph("Pick a change to see what it takes. As it is: " +
-                                        plain(presentFigures(*advice->before)) + ".",
-                                    LineLabel::Style::Muted));
+    column->addWidget(makeParagraph(
+        "As it is: " + plain(presentFigures(*advice->before)) +
+            ".\nPick a change to see what it takes. ✕ marks one that is not enough alone.",
+        LineLabel::Style::Muted));
     column->addWidget(table);
     column->addLayout(makeRow({fold, nullptr, makeButton("Combine changes…", [&workspace] {
                                    emit workspace.wishes.whatIfEditor();

@@ -71,23 +71,25 @@ SweepPane::SweepPane(Workspace& workspace)
 }
 
 JobLane::Work SweepPane::workFor(const AnalyzerPtr& /*analyzer*/, const Settings& /*settings*/) {
-    return [this, variants = eachVariant()](const JobLane::Job& job) {
-        Result<std::vector<std::vector<SweepPoint>>> all;
-        for (const Topic& variant : variants) {
-            const Result<std::vector<SweepPoint>> points =
-                sweep(*variant.analyzer, variant.settings, job.stop);
-            if (!points) {
-                all = errorOf(points);
-                break;
+    return
+        [this, variants = eachVariant(),
+         range = budgetRange(workspace().document.snapshot()->variants)](const JobLane::Job& job) {
+            Result<std::vector<std::vector<SweepPoint>>> all;
+            for (const Topic& variant : variants) {
+                const Result<std::vector<SweepPoint>> points =
+                    sweep(*variant.analyzer, variant.settings, job.stop, range);
+                if (!points) {
+                    all = errorOf(points);
+                    break;
+                }
+                all->push_back(*points);
             }
-            all->push_back(*points);
-        }
-        job.deliver([this, all] {
-            if (accept(all)) {
-                view_->setPoints(*all);
-            }
-        });
-    };
+            job.deliver([this, all] {
+                if (accept(all)) {
+                    view_->setPoints(*all);
+                }
+            });
+        };
 }
 
 }  // namespace fitscope::ui
