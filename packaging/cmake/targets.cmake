@@ -19,11 +19,8 @@ function(fitscope_configure target)
         # File by file, most of the time would go to parsing the same library headers.
         set(headers algorithm array filesystem fstream functional map memory mutex optional ranges
             set stop_token string unordered_map variant vector fmt/format.h tl/expected.hpp)
-        if(target MATCHES "_ui$|^window-")
+        if(target STREQUAL fitscope_ui)
             list(APPEND headers QWidget)
-        endif()
-        if(target MATCHES "-tests$")
-            list(APPEND headers gmock/gmock.h)
         endif()
         list(TRANSFORM headers REPLACE "(.+)" "<\\1>")
         target_precompile_headers(${target} PRIVATE ${headers})
