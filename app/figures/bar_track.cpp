@@ -1,6 +1,7 @@
 #include "app/figures/bar_track.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include "app/state/qt_text.hpp"
 
@@ -51,10 +52,19 @@ void paintBars(Canvas& canvas, Chart chart, const std::vector<std::vector<Bar>>&
                const std::vector<QColor>& colours) {
     const bool compares = variants.size() > 1;
     const int top = countOf(colours) - 1;
-    for (int part = top; part >= (compares ? top : 0); --part) {
-        chart.series.push_back(outlineOf(variants[0], part, chart.top, 0.5));
-        chart.series.back().fill =
-            compares ? canvas.theme().tint(canvas.theme().working, 0.6) : colours.at(part);
+    // As one polygon, a thousand bars take far longer to fill.
+    for (const Bar& bar : variants[0]) {
+        double below = chart.plot.bottom();
+        for (int part = compares ? top : 0; part <= top; ++part) {
+            const double level = std::round(chart.yOf(bar.tops.at(part)));
+            if (level < below) {
+                canvas.fill(
+                    QRectF(QPointF(std::round(bar.left), level),
+                           QPointF(std::round(bar.right), below)),
+                    compares ? canvas.theme().tint(canvas.theme().working, 0.6) : colours.at(part));
+            }
+            below = level;
+        }
     }
     if (compares) {
         chart.series.push_back(outlineOf(variants[1], top, chart.top, 2.5));
