@@ -6,6 +6,26 @@
 #include "app/state/qt_text.hpp"
 
 namespace fitscope::ui {
+namespace {
+
+Series outlineOf(const std::vector<Bar>& bars, int part, double top) {
+    constexpr double kJoinWithin = 2.5;  // Nearer bars get no gap between them.
+    Series series;
+    for (const Bar& bar : bars) {
+        const double value = std::min(static_cast<double>(bar.tops.at(part)), top);
+        if (!series.x.empty() && bar.left - series.x.back() < kJoinWithin) {
+            series.y.back() = value;
+        } else {
+            series.add(bar.left, 0);
+            series.add(bar.left, value);
+        }
+        series.add(bar.right, value);
+        series.add(bar.right, 0);
+    }
+    return series;
+}
+
+}  // namespace
 
 std::vector<Scene> eachVariant(const Scene& scene) {
     std::vector<Scene> scenes(scene.snapshot->variants.size(), scene);
@@ -32,22 +52,6 @@ Chart chartOver(const QRectF& plot, double top) {
     return {.plot = plot, .left = plot.left(), .right = plot.right(), .top = std::max(top, 4.0)};
 }
 
-Series outlineOf(const std::vector<Bar>& bars, int part, double top, double joinWithin) {
-    Series series;
-    for (const Bar& bar : bars) {
-        const double value = std::min(static_cast<double>(bar.tops.at(part)), top);
-        if (!series.x.empty() && bar.left - series.x.back() < joinWithin) {
-            series.y.back() = value;
-        } else {
-            series.add(bar.left, 0);
-            series.add(bar.left, value);
-        }
-        series.add(bar.right, value);
-        series.add(bar.right, 0);
-    }
-    return series;
-}
-
 void paintBars(Canvas& canvas, Chart chart, const std::vector<std::vector<Bar>>& variants,
                const std::vector<QColor>& colours) {
     const bool compares = variants.size() > 1;
@@ -67,7 +71,7 @@ void paintBars(Canvas& canvas, Chart chart, const std::vector<std::vector<Bar>>&
         }
     }
     if (compares) {
-        chart.series.push_back(outlineOf(variants[1], top, chart.top, 2.5));
+        chart.series.push_back(outlineOf(variants[1], top, chart.top));
         chart.series.back().line =
             QPen(canvas.theme().held, 2, Qt::SolidLine, Qt::FlatCap, Qt::MiterJoin);
     }

@@ -13,9 +13,6 @@ namespace fitscope::ui {
 QRectF paintHeading(Canvas& canvas, QRectF area, const Scene& scene, const QString& title,
                     std::vector<LegendEntry> legend);
 [[nodiscard]] Chart chartOver(const QRectF& plot, double top);
-// Bars that are nearer than `joinWithin` get no gap between them.
-[[nodiscard]] Series outlineOf(const std::vector<Bar>& bars, int part, double top,
-                               double joinWithin);
 // `colours` go with the parts, from the lowest. The second variant is only outlined.
 void paintBars(Canvas& canvas, Chart chart, const std::vector<std::vector<Bar>>& variants,
                const std::vector<QColor>& colours);

@@ -182,8 +182,7 @@ private:
     }
 
     // A limit far above every bar would flatten them, so it is left off. A few tiles far above the
-    // limit
-    // would flatten the others, so they are cut.
+    // limit would flatten the others, so they are cut.
     [[nodiscard]] double axisTop(const std::vector<Limit>& lines) const {
         double top = 1.18 * static_cast<double>(tallest_);
         for (const Limit& limit : lines) {

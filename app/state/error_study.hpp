@@ -23,7 +23,6 @@ public:
     // Null unless it is about the variants that are shown.
     [[nodiscard]] const AccuracyPtr& result() const { return result_; }
     [[nodiscard]] const std::optional<Error>& problem() const { return problem_; }
-    [[nodiscard]] bool running() const { return task_.running(); }
 
 signals:
     void inputsChanged();

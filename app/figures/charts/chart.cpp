@@ -85,9 +85,7 @@ void addSeries(QCustomPlot& plot, const Series& series) {
     graph->setData(series.x, series.y, true);
     graph->setAdaptiveSampling(false);
     graph->setAntialiased(false);
-    graph->setAntialiasedFill(false);
     graph->setPen(series.line);
-    graph->setBrush(series.fill);
     if (series.steps) {
         graph->setLineStyle(QCPGraph::lsStepLeft);
         graph->setScatterStyle(QCPScatterStyle(QCPScatterStyle::ssDisc, series.line.color(), 4));

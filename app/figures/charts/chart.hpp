@@ -11,7 +11,6 @@ namespace fitscope::ui {
 struct Series {
     QList<double> x = {};
     QList<double> y = {};
-    QBrush fill = Qt::NoBrush;  // Down to zero.
     QPen line = Qt::NoPen;
     bool steps = false;  // Each value holds until the next point, which gets a dot.
 

@@ -30,10 +30,11 @@ void WhatIfBar::refresh() {
     const Settings& settings = document_.request().settings();
     const Settings original = document_.original();
     std::vector<std::string> changes = modelChanges(settings, original);
+    const bool changesModel = !changes.empty();
     std::ranges::move(targetChanges(settings, original), std::back_inserter(changes));
     setVisible(document_.showsWhatIf());
     text_->setText("What-if: " + plain(changes.empty() ? "other options" : join(changes, ", ")));
-    save_->setVisible(!modelChanges(settings, original).empty() && settings.whatIf.keepsWeights());
+    save_->setVisible(changesModel && settings.whatIf.keepsWeights());
     compare_->setVisible(document_.canCompareWhatIf());
 }
 
